@@ -1,0 +1,148 @@
+"""One legislature as it was known on a day, as tables. This is all that learners see of the graph."""
+
+import datetime as dt
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+
+FORMAT_VERSION = 1
+
+_DAY = "datetime64[ns]"
+_TEXT = "object"
+
+#: Columns and types of each table. ``known`` is the day a row became known. Missing text is None.
+COLUMNS: dict[str, dict[str, str]] = {
+    "legislators": {"id": _TEXT, "name": _TEXT, "known": _DAY},
+    "memberships": {"legislator": _TEXT, "party": _TEXT, "known": _DAY, "to": _DAY},
+    "terms": {"legislator": _TEXT, "chamber": _TEXT, "area": _TEXT, "known": _DAY, "to": _DAY},
+    # type is bill, amendment or motion; title is a bill's title, an amendment's purpose or a motion's text.
+    "measures": {
+        **dict.fromkeys(("id", "type", "title", "bill", "debate", "chamber", "kind"), _TEXT),
+        "known": _DAY,
+    },
+    # role is sponsor or cosponsor. A motion's mover is its sponsor.
+    "sponsorships": {"measure": _TEXT, "legislator": _TEXT, "role": _TEXT, "known": _DAY, "to": _DAY},
+    "texts": {"bill": _TEXT, "kind": _TEXT, "text": _TEXT, "known": _DAY},
+    "debates": {"id": _TEXT, "title": _TEXT, "chamber": _TEXT, "known": _DAY},
+    "speeches": {
+        **dict.fromkeys(("id", "legislator", "debate", "text"), _TEXT),
+        "order": "int64",
+        "known": _DAY,
+    },
+    # measure is what the roll call is ON; bill is that measure, or the bill it amends.
+    "roll_calls": {
+        **dict.fromkeys(("id", "chamber", "session", "question", "form", "kind", "threshold"), _TEXT),
+        **dict.fromkeys(("measure", "bill", "debate", "mover", "result"), _TEXT),
+        "order": "int64",
+        "lists_absent": "bool",
+        "partial": "bool",
+        "known": _DAY,
+    },
+    "votes": {
+        **dict.fromkeys(("roll_call", "legislator", "party", "choice"), "category"),
+        "known": _DAY,
+    },
+}
+
+
+class SnapshotError(Exception):
+    """A folder does not hold a snapshot that this version can read."""
+
+
+def table(name: str, rows: pd.DataFrame | Iterable[Mapping[str, Any]] = ()) -> pd.DataFrame:
+    """Give ``rows`` exactly the columns and types of the table ``name``."""
+    frame = rows if isinstance(rows, pd.DataFrame) else pd.DataFrame(list(rows))
+    frame = frame.reindex(columns=list(COLUMNS[name])).reset_index(drop=True)
+    for column, kind in COLUMNS[name].items():
+        values = frame[column]
+        if kind == _TEXT:
+            frame[column] = values.astype(object).where(values.notna(), None)
+        elif kind in ("int64", "bool"):
+            frame[column] = values.where(values.notna(), 0).astype(kind)
+        else:
+            frame[column] = values.astype(kind)
+    return frame
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """Everything known before ``as_of``. Roll calls are in time order, and votes in their roll calls' order."""
+
+    legislature: str
+    as_of: dt.date
+    legislators: pd.DataFrame
+    memberships: pd.DataFrame
+    terms: pd.DataFrame
+    measures: pd.DataFrame
+    sponsorships: pd.DataFrame
+    texts: pd.DataFrame
+    debates: pd.DataFrame
+    speeches: pd.DataFrame
+    roll_calls: pd.DataFrame
+    votes: pd.DataFrame
+
+    @classmethod
+    def of(cls, legislature: str, as_of: dt.date, **tables: Any) -> Self:
+        """Build a snapshot from frames or lists of rows. Tables left out are empty."""
+        return cls(legislature, as_of, **{name: table(name, tables.get(name, ())) for name in COLUMNS})
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {name: getattr(self, name) for name in COLUMNS}
+
+    def cut(self, as_of: dt.date) -> Self:
+        """Drop what became known on or after ``as_of``, including the ends of spans that were still open."""
+        day = pd.Timestamp(as_of)
+        tables = {}
+        for name, frame in self.tables().items():
+            frame = frame[frame["known"] < day].reset_index(drop=True)
+            if "to" in frame:
+                frame["to"] = frame["to"].where(frame["to"] < day)
+            for column in frame.select_dtypes("category"):
+                frame[column] = frame[column].cat.remove_unused_categories()
+            tables[name] = frame
+        return type(self)(self.legislature, min(as_of, self.as_of), **tables)
+
+    def save(self, folder: Path) -> str:
+        """Write Parquet files, then the manifest. Returns a hash of the tables' content."""
+        folder.mkdir(parents=True, exist_ok=True)
+        files = {}
+        for name, frame in self.tables().items():
+            path = folder / f"{name}.parquet"
+            frame.to_parquet(path, index=False, compression="zstd")
+            files[name] = {"rows": len(frame), "sha256": _sha256(path)}
+        digest = hashlib.sha256(json.dumps([self.legislature, files]).encode()).hexdigest()
+        manifest = {
+            "format_version": FORMAT_VERSION,
+            "legislature": self.legislature,
+            "as_of": self.as_of.isoformat(),
+            "hash": digest,
+            "tables": files,
+        }
+        (folder / "manifest.json").write_text(json.dumps(manifest, indent=2))
+        return digest
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        try:
+            manifest = json.loads((folder / "manifest.json").read_text())
+        except (OSError, ValueError) as error:
+            raise SnapshotError(f"{folder}: no readable manifest.json ({error})") from error
+        if manifest["format_version"] > FORMAT_VERSION:
+            raise SnapshotError(f"{folder}: written by a newer whipgraph; upgrade to read it")
+        tables = {}
+        for name, entry in manifest["tables"].items():
+            path = folder / f"{name}.parquet"
+            if not path.is_file() or _sha256(path) != entry["sha256"]:
+                raise SnapshotError(f"{path}: missing, or changed since the snapshot was written")
+            tables[name] = pd.read_parquet(path)
+        return cls.of(manifest["legislature"], dt.date.fromisoformat(manifest["as_of"]), **tables)
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,1 @@
+"""Models, baselines and evaluation: snapshot in, predictions out."""

@@ -1,0 +1,1 @@
+"""Settings and the Celery tasks that join readers, graph and learners."""
