@@ -1,0 +1,80 @@
+"""Which roll calls and votes are scored."""
+
+import numpy as np
+import pandas as pd
+
+from graphstore.snapshot import Snapshot
+from learners.model import LearnerError
+from learners.view import View
+
+SCOPES = ("passage", "speakers", "all")
+PASSAGE_KINDS = ("passage", "passage-suspension")
+SMALLEST_MINORITY = 0.01
+
+
+def cast_votes(snapshot: Snapshot, questions: pd.DataFrame) -> pd.DataFrame:
+    """question, legislator, party, yes: the yes and no votes on ``questions``.
+
+    The codes of ``question`` are positions in ``questions``.
+    """
+    votes = snapshot.votes
+    votes = votes[votes["roll_call"].isin(questions["id"]) & votes["choice"].isin(("yes", "no"))]
+    return pd.DataFrame(
+        {
+            "question": votes["roll_call"].cat.set_categories(questions["id"].to_numpy()),
+            "legislator": votes["legislator"],
+            "party": votes["party"],
+            "yes": votes["choice"] == "yes",
+        }
+    ).reset_index(drop=True)
+
+
+def positions(votes: pd.DataFrame) -> np.ndarray:
+    """The position of each vote's roll call among the questions given to ``cast_votes``."""
+    return votes["question"].cat.codes.to_numpy(np.int64)
+
+
+def movers(view: View, questions: pd.DataFrame) -> pd.DataFrame:
+    """question, legislator, party: who the roll call says put the question, else its measure's sponsor."""
+    sponsors = view.sponsors(questions)
+    sponsors = sponsors[(sponsors["role"] == "sponsor") & (sponsors["of"] != "bill")]
+    return sponsors.sort_values(["of", "legislator"], ascending=False).drop_duplicates("question")
+
+
+def contested_passage(snapshot: Snapshot, questions: pd.DataFrame) -> pd.DataFrame:
+    """Passage votes with a minority of at least 1%. This is hindsight: it reads the votes."""
+    questions = questions[questions["kind"].isin(PASSAGE_KINDS)]
+    share = cast_votes(snapshot, questions).groupby("question", observed=False)["yes"].mean().to_numpy()
+    return questions[np.minimum(share, 1 - share).round(9) >= SMALLEST_MINORITY].reset_index(drop=True)
+
+
+def questions_in_scope(
+    snapshot: Snapshot, questions: pd.DataFrame, scope: str
+) -> tuple[pd.DataFrame, list[str]]:
+    """The ``questions`` that ``scope`` scores, and a note for each of its conditions that was waived."""
+    if scope not in SCOPES:
+        raise LearnerError(f"unknown scope {scope!r}: choose from {', '.join(SCOPES)}")
+    if scope != "passage":
+        return questions, []
+    questions = contested_passage(snapshot, questions)
+    texts, sponsorships = snapshot.texts, snapshot.sponsorships
+    conditions = {
+        "summary": texts.loc[texts["kind"] == "summary", "bill"],
+        "sponsor": sponsorships.loc[sponsorships["role"] == "sponsor", "measure"],
+    }
+    notes = []
+    for name, bills in conditions.items():
+        met = questions["bill"].isin(bills)
+        if met.any():
+            questions = questions[met]
+        else:
+            notes.append(f"No bill in the range has a {name}, so the passage scope does not ask for one.")
+    return questions.reset_index(drop=True), notes
+
+
+def spoke(view: View, questions: pd.DataFrame, votes: pd.DataFrame) -> np.ndarray:
+    """For each vote: did the member speak in the debate before it, without being its mover?"""
+    key = ["question", "legislator"]
+    voters = pd.MultiIndex.from_frame(votes[key])
+    speakers = pd.MultiIndex.from_frame(view.speeches(questions)[key])
+    return voters.isin(speakers) & ~voters.isin(pd.MultiIndex.from_frame(movers(view, questions)[key]))
