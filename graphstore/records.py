@@ -84,6 +84,8 @@ class Legislator(Entity, frozen=True):
     aliases: tuple[str, ...] = ()
     terms: tuple[Term, ...] = ()
     memberships: tuple[Membership, ...] = ()
+    #: The party of votes that name none, on days that no membership covers.
+    party: str | None = None
 
 
 class Bill(Entity, frozen=True):
@@ -176,7 +178,9 @@ class RollCall(Entity, frozen=True):
     tie_break: Choice | None = None
 
 
-Record = Party | Chamber | Session | Legislator | Bill | Text | Amendment | Motion | Debate | Speech | RollCall
+Record = (
+    Party | Chamber | Session | Legislator | Bill | Text | Amendment | Motion | Debate | Speech | RollCall
+)
 
 
 class Document(Struct, frozen=True, kw_only=True):
@@ -194,5 +198,6 @@ class Document(Struct, frozen=True, kw_only=True):
     #: One for each label and id at most.
     records: tuple[Record, ...]
     #: Claims that yield to any document's ``records``, such as a voter's name as a roll call spells it.
+    #: A hint makes no node: it describes one that something points to.
     hints: tuple[Record, ...] = ()
     warnings: tuple[str, ...] = ()

@@ -1,0 +1,179 @@
+"""The connection to Neo4j: retried transactions, the graph-wide lock, and the schema check."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, Self, TypeVar
+
+import neo4j
+from neo4j.exceptions import AuthError, DriverError, Neo4jError
+from neo4j.time import Date, DateTime, Time
+
+from graphstore import schema
+
+T = TypeVar("T")
+Row = dict[str, Any]
+
+
+class GraphError(Exception):
+    """The graph cannot be reached, or cannot do what was asked."""
+
+
+class GraphUnavailable(GraphError):
+    """The server is down or dropped the connection. Trying again later may work."""
+
+
+def native(value: Any) -> Any:
+    """Turn Neo4j's dates and times into Python's, at any depth."""
+    if isinstance(value, Date | DateTime | Time):
+        return value.to_native()
+    if isinstance(value, list):
+        return [native(item) for item in value]
+    if isinstance(value, dict):
+        return {key: native(item) for key, item in value.items()}
+    return value
+
+
+class Graph:
+    def __init__(self, uri: str, user: str, password: str) -> None:
+        self.uri = uri
+        self._held = threading.local()
+        try:
+            self.driver = neo4j.GraphDatabase.driver(
+                uri,
+                auth=(user, password),
+                notifications_min_severity="OFF",
+                max_transaction_retry_time=10,
+                liveness_check_timeout=30,
+            )
+        except (DriverError, ValueError) as error:
+            raise GraphError(f"{uri} is not a Neo4j address: {error}") from error
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.driver.close()
+
+    def read(self, cypher: str, /, **params: Any) -> list[Row]:
+        return [native(record.data()) for record in self.records(cypher, **params)]
+
+    def records(self, cypher: str, /, **params: Any) -> list[neo4j.Record]:
+        """Like ``read``, but leaves values as the driver gives them, which is faster for long lists."""
+        with self.session() as session:
+            return session.execute_read(lambda tx: list(tx.run(cypher, params)))
+
+    def write(self, cypher: str, /, **params: Any) -> list[Row]:
+        rows: list[Row] = self.transact(lambda tx: native(tx.run(cypher, params).data()))
+        return rows
+
+    def transact(self, work: Callable[[neo4j.ManagedTransaction], T]) -> T:
+        """Run ``work`` in one write transaction. It is run again after a deadlock or a lost connection."""
+
+        def guarded(tx: neo4j.ManagedTransaction) -> T:
+            self._check_lock()
+            return work(tx)
+
+        with self.session() as session:
+            return session.execute_write(guarded)
+
+    def exclusive(self, work: Callable[[neo4j.ManagedTransaction], T]) -> T:
+        with self.locked():
+            return self.transact(work)
+
+    @contextmanager
+    def session(self, **config: Any) -> Iterator[neo4j.Session]:
+        """A driver session whose failures become ``GraphError``."""
+        try:
+            with self.driver.session(**config) as session:
+                yield session
+        except AuthError as error:
+            raise GraphError(
+                f"Neo4j at {self.uri} refused the user or password: check WHIPGRAPH_NEO4J_PASSWORD"
+            ) from error
+        except DriverError as error:
+            raise GraphUnavailable(f"Neo4j at {self.uri} does not answer: {error}") from error
+        except Neo4jError as error:
+            kind = GraphUnavailable if error.is_retryable() else GraphError
+            raise kind(f"Neo4j: {error.message}") from error
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Wait for the graph-wide lock and hold it, across any number of transactions.
+
+        The lock is an open transaction, so the server frees it when its holder dies. Readers never wait.
+        """
+        if getattr(self._held, "lock", None):
+            yield
+            return
+        with self.session() as session:
+            lock = session.begin_transaction(timeout=0)
+            try:
+                lock.run("MERGE (m:Meta {id: 'lock'}) SET m.held = true").consume()
+                self._held.lock = lock
+                yield
+                self._check_lock()
+            finally:
+                self._held.lock = None
+                with suppress(DriverError, Neo4jError):
+                    lock.close()
+
+    def _check_lock(self) -> None:
+        lock = getattr(self._held, "lock", None)
+        try:
+            if lock:
+                lock.run("RETURN 1").consume()
+        except (DriverError, Neo4jError) as error:
+            raise GraphUnavailable(f"lost the connection to Neo4j at {self.uri}; run it again") from error
+
+    def prepare(self) -> None:
+        """Bring the graph to this version's schema. Cheap when it is there already."""
+        found = self._schema()
+        wanted = schema.definitions()
+        if found.get("version") == schema.VERSION and set(wanted) <= set(found.get("indexes", ())):
+            return
+
+        def define(tx: neo4j.ManagedTransaction) -> None:
+            for statement in wanted.values():
+                tx.run(statement).consume()
+
+        self.transact(define)
+        self.read("CALL db.awaitIndexes(3600)")
+        self.write("MERGE (:Meta {id: 'lock'})")
+        with self.locked():
+            for version in range(self._schema().get("version", schema.VERSION), schema.VERSION):
+                self._migrate(version + 1)
+            self.write(
+                "MERGE (m:Meta {id: 'schema'}) SET m.version = $version, m.indexes = $indexes",
+                version=schema.VERSION,
+                indexes=sorted(wanted),
+            )
+
+    def _schema(self) -> Row:
+        rows = self.read("MATCH (m:Meta {id: 'schema'}) RETURN m")
+        found: Row = rows[0]["m"] if rows else {}
+        if found.get("version", 0) > schema.VERSION:
+            raise GraphError(
+                f"the graph at {self.uri} has schema version {found['version']}, newer than this whipgraph's "
+                f"{schema.VERSION}: upgrade whipgraph"
+            )
+        return found
+
+    def _migrate(self, version: int) -> None:
+        def work(tx: neo4j.ManagedTransaction) -> None:
+            for statement in schema.MIGRATIONS.get(version, ()):
+                tx.run(statement).consume()
+            tx.run("MATCH (m:Meta {id: 'schema'}) SET m.version = $version", version=version).consume()
+
+        self.transact(work)
+
+    def clear(self) -> None:
+        """Delete all data. The schema stays."""
+        with self.locked(), self.session() as session:
+            for pattern in ("()-[x]->()", "(x) WHERE NOT x:Meta"):
+                session.run(
+                    f"MATCH {pattern} CALL (x) {{ DELETE x }} IN TRANSACTIONS OF 20000 ROWS"
+                ).consume()

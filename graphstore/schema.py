@@ -1,0 +1,134 @@
+"""What the graph holds: labels, properties, relationships and indexes. docs/schema.md is made from this."""
+
+VERSION = 1
+
+#: Statements that bring a graph from the version before each key up to that version.
+MIGRATIONS: dict[int, tuple[str, ...]] = {}
+
+#: On every node that ingest makes.
+COMMON = {
+    "id": "unique within its label",
+    "legislature": "`us`, `uk` or your own",
+    "sources": "the files that describe it, the most trusted first",
+    "loaded_at": "when ingest last changed it",
+    "placeholder": "true while files point to it but none describes it",
+    "digest": "a hash that changes with its content",
+}
+
+NODES: dict[str, dict[str, str]] = {
+    "Legislator": {"name": "", "aliases": "other ids, such as `us:lis:S289`"},
+    "Party": {"name": ""},
+    "Chamber": {"name": ""},
+    "Session": {"number": "", "from": "", "to": "", "inferred": "true if the dates come from its roll calls"},
+    "Bill": {"title": "", "introduced": "", "chamber": "id of the chamber it began in"},
+    "Text": {"kind": "summary or full", "date": "", "text": "", "version": "the publisher's name for it"},
+    "Subject": {"name": ""},
+    "Amendment": {
+        "purpose": "",
+        "introduced": "",
+        "inferred": "true if known only from a roll call's wording",
+    },
+    "Motion": {"text": "", "date": "", "kind": "as for roll calls"},
+    "Debate": {"title": "", "date": "", "chamber": "id"},
+    "Speech": {"text": "", "date": "", "order": "place in the chamber's day"},
+    "RollCall": {
+        "date": "",
+        "order": "place in the chamber's day",
+        "number": "the chamber's own number for it",
+        "chamber": "id",
+        "session": "id",
+        "bill": "id of the bill, also where the vote is on an amendment to it",
+        "question": "in the source's words",
+        "form": "the question without its measure, such as On Motion to Table",
+        "kind": "see Kinds of roll call",
+        "threshold": "1/2, 3/5, 2/3 or null",
+        "inferred": "true if no source states the threshold",
+        "result": "passed, failed or other",
+        "tie_break": "how a presiding officer who is not a member voted",
+        "yes_count": "members listed as yes, tellers included",
+        "no_count": "members listed as no, tellers included",
+        "parties": "ids of the parties of those who voted yes or no",
+        "party_yes": "yes votes of each of `parties`",
+        "party_no": "no votes of each of `parties`",
+        "lists_absent": "true if absent members are listed too",
+        "partial": "true if only some voters are listed",
+        "duplicate": "true for a partial roll call on a day that has complete ones",
+        "parties_inferred": "true if voters' parties come from their memberships",
+        "votes_digest": "a hash of its votes",
+        "roster": "a hash of who is listed, and for which party",
+    },
+    "Run": {},
+    "Forecast": {},
+}
+
+#: Start label, type, end labels, properties.
+RELATIONSHIPS: tuple[tuple[str, str, str, str], ...] = (
+    ("Legislator", "MEMBER_OF", "Party", "from, to, inferred"),
+    ("Legislator", "SERVED_IN", "Chamber", "from, to, area, inferred"),
+    ("Legislator", "SPONSORED", "Bill|Amendment", "role, from, to, inferred"),
+    ("Legislator", "MOVED", "Motion", ""),
+    ("Legislator", "OFFERED", "RollCall", ""),
+    ("Legislator", "GAVE", "Speech", ""),
+    ("Legislator", "VOTED", "RollCall", "choice, party, raw, teller, proxy"),
+    ("Speech", "IN", "Debate", ""),
+    ("Debate", "ON", "Motion", ""),
+    ("Bill", "HAS_TEXT", "Text", ""),
+    ("Bill", "ABOUT", "Subject", ""),
+    ("Amendment", "AMENDS", "Bill", ""),
+    ("RollCall", "ON", "Bill|Amendment|Motion", ""),
+    ("RollCall", "IN", "Session|Chamber", ""),
+    ("RollCall", "DURING", "Debate", ""),
+    ("Run", "MADE", "Forecast", ""),
+    ("Forecast", "FOR", "RollCall|Bill|Motion", ""),
+    ("Legislator", "PREDICTED", "Forecast", "p_yes, choice, actual"),
+)
+
+#: whipgraph's own records. Their properties may change between versions.
+INTERNAL = {
+    "Meta": "the schema version, and the lock that ingest and export take",
+    "Legislature": "a version that changes with the legislature's data",
+    "SourceFile": "the hash of a file that was read, so that it is skipped until it changes",
+    "Source": "the revision of one document that is loaded",
+    "Claim": "what one document says about one node",
+    "Roster": "who voted in a session, for which party, from when to when",
+}
+
+INDEXES: tuple[tuple[str, ...], ...] = (
+    ("RollCall", "date"),
+    ("RollCall", "legislature", "date"),
+    ("RollCall", "session"),
+    ("RollCall", "bill"),
+    ("RollCall", "partial"),
+    ("Bill", "introduced"),
+    ("Motion", "date"),
+    ("Debate", "date"),
+    ("Claim", "entity"),
+    ("Claim", "source"),
+)
+
+#: Name, labels, properties.
+FULL_TEXT: tuple[tuple[str, str, tuple[str, ...]], ...] = (
+    ("words", "Bill|Text|Amendment|Motion|Debate|Speech", ("title", "text", "purpose")),
+    ("names", "Legislator", ("name",)),
+)
+
+
+def definitions() -> dict[str, str]:
+    """The statement that creates each constraint and index, by its name."""
+    statements = {}
+    for label in (*NODES, *INTERNAL):
+        name = f"{label.lower()}_id"
+        statements[name] = f"CREATE CONSTRAINT {name} IF NOT EXISTS FOR (n:{label}) REQUIRE n.id IS UNIQUE"
+    for label, *keys in INDEXES:
+        name = "_".join([label.lower(), *keys])
+        statements[name] = f"CREATE INDEX {name} IF NOT EXISTS FOR (n:{label}) ON ({_of_node(keys)})"
+    for name, labels, fields in FULL_TEXT:
+        statements[name] = (
+            f"CREATE FULLTEXT INDEX {name} IF NOT EXISTS FOR (n:{labels}) ON EACH [{_of_node(fields)}] "
+            "OPTIONS {indexConfig: {`fulltext.analyzer`: 'standard-folding'}}"
+        )
+    return statements
+
+
+def _of_node(keys: list[str] | tuple[str, ...]) -> str:
+    return ", ".join(f"n.{key}" for key in keys)
