@@ -122,13 +122,17 @@ class Motion(Entity, frozen=True):
     date: dt.date | None = None
     mover: str | None = None
     kind: Kind | None = None
+    debate: str | None = None
+    #: A key that a roll call of a later day can name in ``resumes``.
+    subject: str | None = None
+    #: The chamber has dealt with it, with or without a roll call.
+    closed: bool | None = None
 
 
 class Debate(Entity, frozen=True):
     title: str | None = None
     date: dt.date | None = None
     chamber: str | None = None
-    motions: tuple[str, ...] = ()
 
 
 class Speech(Entity, frozen=True):
@@ -145,9 +149,12 @@ class RollCall(Entity, frozen=True):
     """A recorded vote. It enters the graph once some claim gives its ``date`` and ``chamber``.
 
     It is ON its ``motion``, else its ``amendment`` (unless it is a passage vote), else its ``bill``. An
-    amendment vote with a ``mover`` and no ``amendment`` gets an inferred amendment of its own.
+    amendment vote with a ``mover`` and no ``amendment`` gets an inferred amendment of its own. Of the motions
+    that claims name, the most trusted one that has a date counts.
     """
 
+    #: Other ids under which files make claims on it.
+    aliases: tuple[str, ...] = ()
     date: dt.date | None = None
     chamber: str | None = None
     session: str | None = None
@@ -166,6 +173,9 @@ class RollCall(Entity, frozen=True):
     amendment: str | None = None
     motion: str | None = None
     debate: str | None = None
+    #: The latest motion of an earlier day with this ``subject``, if any, takes the place of ``motion``. Its
+    #: debate takes the place of one that is only hinted.
+    resumes: str | None = None
     #: Who put this question, where the roll call itself names them.
     mover: str | None = None
     #: One for each member at most.

@@ -71,7 +71,7 @@ def table(name: str, rows: pd.DataFrame | Iterable[Mapping[str, Any]] = ()) -> p
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """Everything known before ``as_of``. Roll calls are in time order, and votes in their roll calls' order."""
+    """Everything known before ``as_of``. Roll calls and their votes are in time order."""
 
     legislature: str
     as_of: dt.date
