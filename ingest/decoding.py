@@ -1,0 +1,44 @@
+"""Bytes into text: UTF-8, UTF-16 or UTF-32, with any byte that is none of them taken as Windows-1252."""
+
+import codecs
+import io
+import json
+import re
+from typing import IO
+
+#: Code points 128-159 are control characters that no source means; they stand for these Windows-1252 signs.
+_WINDOWS = {code: bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)}
+_CONTROLS = dict.fromkeys([*range(0x09), *range(0x0E, 0x1C), 0x7F, 0xFEFF])
+_REPAIRS = _WINDOWS | _CONTROLS
+_NEEDS_REPAIR = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\ufeff]")
+
+
+def _as_windows(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("windows", _as_windows)
+
+
+def decode(data: bytes) -> str:
+    return data.decode(json.detect_encoding(data), "windows")
+
+
+def to_utf8(data: bytes) -> bytes:
+    """The same text as UTF-8 with no byte order mark."""
+    return data if data.isascii() and b"\0" not in data[:4] else decode(data).encode()
+
+
+def text_stream(stream: IO[bytes], head: bytes) -> IO[str]:
+    """Decodes a stream that starts with ``head``, leaving its line ends as they are."""
+    return io.TextIOWrapper(stream, json.detect_encoding(head), "windows", newline="")
+
+
+def tidy(text: str | None) -> str | None:
+    """Text on one line with single spaces and no control characters. None if nothing is left."""
+    if not text:
+        return None
+    if _NEEDS_REPAIR.search(text):
+        text = text.translate(_REPAIRS)
+    return " ".join(text.split()) or None

@@ -1,0 +1,25 @@
+"""What a reader raises when it cannot, or should not, read a file."""
+
+
+class BadFile(Exception):
+    """The file is rejected whole. ``file`` names a sibling, where the fault lies there."""
+
+    def __init__(self, cause: str, line: int | None = None, file: str | None = None) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.line = line
+        self.file = file
+
+    def __str__(self) -> str:
+        place = ", ".join(filter(None, [self.file, self.line and f"line {self.line}"]))
+        return f"{place}: {self.cause}" if place else self.cause
+
+
+class Skip(Exception):
+    """The file is sound and holds nothing to load. The message says why."""
+
+
+def quoted(value: object) -> str:
+    """A value from a file, short and with no control characters, for use in a message."""
+    text = str(value)
+    return repr(text if len(text) <= 60 else text[:60] + "...")

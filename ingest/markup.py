@@ -1,0 +1,50 @@
+"""XML, parsed safely: declared entities expand within bounds, and nothing external is ever fetched."""
+
+import re
+
+from lxml import etree
+
+from ingest import limits
+from ingest.decoding import tidy
+from ingest.errors import BadFile
+from ingest.files import File
+
+Element = etree._Element
+
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_FIRST_NAME = re.compile(r"<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?([A-Za-z][\w.-]*)", re.IGNORECASE)
+
+
+def root_name(file: File) -> str | None:
+    """The name of the root element in lower case, from the head alone. None if the file is not markup."""
+    return file.once(_root_name)
+
+
+def _root_name(file: File) -> str | None:
+    found = file.start.startswith("<") and _FIRST_NAME.search(_COMMENT.sub("", file.start))
+    return found[1].lower() if found else None
+
+
+def parse_xml(file: File) -> Element:
+    """The root element. Comments are dropped, and every element knows its ``sourceline``."""
+    data = file.utf8.lstrip()
+    if data.count(b"<") + data.count(b"=") > limits.DOCUMENT_PARTS:
+        raise BadFile(f"holds more than the limit of {limits.DOCUMENT_PARTS:,} tags and attributes")
+    parser = etree.XMLParser(
+        encoding="utf-8",
+        resolve_entities="internal",  # type: ignore[arg-type]
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+    )
+    try:
+        return etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        cause = re.sub(r",? (line \d+, column \d+|(use|try|see) (XML_PARSE|xmlCtxt)\w+.*)", "", error.msg)
+        raise BadFile(f"is not well-formed XML: {tidy(cause)}", error.lineno) from error
+
+
+def text_of(element: Element | None, path: str = ".") -> str | None:
+    """All the text inside the first element at ``path``, tidied. None if there is none."""
+    found = None if element is None else element.find(path)
+    return None if found is None else tidy("".join(found.itertext()))  # type: ignore[arg-type]

@@ -1,0 +1,173 @@
+"""From paths to documents: walks folders and archives, and hands each file to its reader."""
+
+import logging
+import lzma
+import os
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import msgspec
+
+from graphstore.records import Document
+from ingest import archives, limits
+from ingest.errors import BadFile, Skip
+from ingest.files import File, is_clutter, on_disk
+from ingest.markup import parse_xml, root_name
+from ingest.readers import READERS, Reader
+from ingest.structured import parse_json
+
+log = logging.getLogger(__name__)
+
+_TEXT_SUFFIXES = {".csv", ".tsv", ".json", ".xml", ".yaml", ".yml"}
+_BINARY_SUFFIXES = {".parquet", ".xlsx", ".zip", ".tar", ".tgz", ".txz"}
+_UNPACKING_ERRORS = (EOFError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
+
+
+class Rejected(msgspec.Struct, frozen=True):
+    """A bad file. Nothing in it was loaded."""
+
+    file: str
+    cause: str
+
+
+class Skipped(msgspec.Struct, frozen=True):
+    """A file that holds nothing to load."""
+
+    file: str
+    reason: str
+
+
+Outcome = Document | Rejected | Skipped
+
+
+def expand(paths: Iterable[Path]) -> list[Path]:
+    """The files that these files and folders hold, each once. Hidden folders are left out."""
+    found: dict[str, Path] = {}
+    for path in map(Path, paths):
+        for file in _walk(path, set()) if path.is_dir() else [path]:
+            found.setdefault(os.path.realpath(file), file)
+    return list(found.values())
+
+
+def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    if folder.resolve() in seen:
+        return
+    seen.add(folder.resolve())
+    if not os.access(folder, os.R_OK | os.X_OK):
+        yield folder  # Reading it reports the cause.
+        return
+    for path in sorted(folder.iterdir()):
+        if not path.is_dir():
+            yield path
+        elif not is_clutter(path.name):
+            yield from _walk(path, seen)
+
+
+def read_path(
+    path: Path,
+    legislature: str | None = None,
+    *,
+    named: bool = True,
+    progress: Callable[[int], object] = lambda done: None,
+) -> Iterator[Outcome]:
+    """Reads one file or archive. Bad input never raises: it gives ``Rejected``.
+
+    A file in no known format is rejected if the user ``named`` it, and skipped if it was found in a folder.
+    ``progress`` is told how many of the file's bytes are done so far.
+    """
+    try:
+        file = on_disk(path)
+        if not path.is_file():
+            raise BadFile("is neither a regular file nor a folder that can be read")
+    except (OSError, BadFile) as error:
+        yield Rejected(str(path), _cause(error))
+        return
+    allowance = archives.Allowance(limits.unpacked_allowance(file.size))
+    for outcome, share in _read(file, legislature, named, allowance, depth=0):
+        yield outcome
+        progress(int(share * file.size))
+    progress(file.size)
+
+
+def companions(path: Path) -> list[Path]:
+    """The other files on disk that reading this one depends on. If any changes, it must be read again."""
+    try:
+        file = on_disk(path)
+        if not path.is_file() or file.start.startswith(("{", "<")) or archives.is_archive(file):
+            return []
+        find = getattr(_reader_for(file), "companions", None)
+        return [Path(other.path) for other in find(file)] if find else []
+    except Exception:  # Reading the file meets the same fault, and reports it.
+        return []
+
+
+def _read(
+    file: File, legislature: str | None, named: bool, allowance: archives.Allowance, depth: int
+) -> Iterator[tuple[Outcome, float]]:
+    """Each outcome, with the share of the file that is done."""
+    try:
+        if is_clutter(file.name) and not named:
+            raise Skip("a hidden or temporary file")
+        if not archives.is_archive(file):
+            documents = _documents(file, legislature, named)
+            for done, document in enumerate(documents, 1):
+                yield document, done / len(documents)
+            return
+        if depth == limits.ARCHIVE_DEPTH:
+            raise BadFile(f"archives are nested deeper than the limit of {limits.ARCHIVE_DEPTH}")
+        share = 0.0
+        for member, share in archives.members(file, allowance):
+            for outcome, _ in _read(member, legislature, False, allowance, depth + 1):
+                yield outcome, share
+        if not share:
+            raise BadFile("the archive holds no files")
+    except Skip as skip:
+        yield Skipped(file.path, str(skip)), 1.0
+    except Exception as error:  # Whatever one file does to a parser, the other files must load.
+        yield Rejected(file.path, _cause(error)), 1.0
+
+
+def _reader_for(file: File) -> Reader | None:
+    return next((reader for reader in READERS if reader.recognises(file)), None)
+
+
+def _documents(file: File, legislature: str | None, named: bool) -> list[Document]:
+    if reader := _reader_for(file):
+        return list(reader.read(file, legislature))
+    if named or file.suffix in _TEXT_SUFFIXES | _BINARY_SUFFIXES:
+        _reject_if_broken(file)
+    if named:
+        raise BadFile("is in no format that whipgraph reads; docs/sources.md lists them")
+    raise Skip("not in a format that whipgraph reads")
+
+
+def _reject_if_broken(file: File) -> None:
+    """Tells a failed download from a sound file of some other kind."""
+    if not file.start:
+        raise BadFile("is empty")
+    if root_name(file) in ("html", "head", "body", "title", "h1"):
+        raise BadFile("is an HTML page, not data; the download probably failed")
+    if file.suffix == ".json":
+        parse_json(file, msgspec.Raw)
+    elif file.suffix == ".xml":
+        parse_xml(file)
+    elif file.suffix in _BINARY_SUFFIXES and not (
+        file.head.startswith(b"PAR1") or archives.is_workbook(file)
+    ):
+        raise BadFile(f"is damaged, or is not a {file.suffix} file")
+    elif file.suffix in _TEXT_SUFFIXES and "\0" in file.start:
+        raise BadFile("holds binary data, not text")
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, BadFile):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"cannot be read: {error.strerror}"
+    if isinstance(error, (*_UNPACKING_ERRORS, OSError)):
+        return f"is cut off or damaged: {error}"
+    log.debug("A reader met a fault that it has no message for", exc_info=error)
+    return f"could not be read: {type(error).__name__}: {str(error)[:200]}"

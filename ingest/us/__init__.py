@@ -1,0 +1,3 @@
+"""Readers for the United States Congress."""
+
+READERS = ()

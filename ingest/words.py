@@ -1,0 +1,34 @@
+"""The words that sources use for votes, and the slugs that go into ids."""
+
+import re
+import unicodedata
+
+from graphstore.vocabulary import Choice
+
+_VOTE_WORDS: dict[Choice, str] = {
+    "yes": "yes y aye ayes yea yeas yay for in-favour in-favor content guilty",
+    "no": "no n noe noes nay nays against not-content not-guilty",
+    "present": "present abstain abstained abstention present-not-voting present-giving-live-pair",
+    "absent": "absent not-voting no-vote did-not-vote not-present nv excused paired",
+    "both": "both",
+    "other": "other",
+}
+_CHOICES = {word: choice for choice, words in _VOTE_WORDS.items() for word in words.split()}
+
+
+def slug(text: str) -> str:
+    """``Sinn Féin`` gives ``sinn-fein``. Letters of other scripts stay."""
+    plain = re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", text.casefold()))
+    parts = "".join(sign if unicodedata.category(sign)[0] in "LMN" else " " for sign in plain).split()
+    return unicodedata.normalize("NFC", "-".join(parts))
+
+
+def vote_choice(word: str) -> Choice | None:
+    """What a vote word means, in any letter case. None for a word that is not known."""
+    return _CHOICES.get(slug(word))
+
+
+def is_placeholder(member_id: str | None) -> bool:
+    """Whether a member id is missing or stands for nobody, as ``0000000``, ``S000`` and ``unknown`` do."""
+    text = (member_id or "").strip().lower()
+    return bool(re.fullmatch(r"[a-z]?0+(\.0+)?|[-?]*|n/?a|#n/a|nan|none|null|unknown", text))
