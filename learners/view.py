@@ -4,15 +4,18 @@ A *question* is a roll call without its outcome, or a vote that has not happened
 columns in ``QUESTION_COLUMNS``; frames about them name them in a ``question`` column.
 """
 
+import copy
 import datetime as dt
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from graphstore.snapshot import Snapshot
+from graphstore.snapshot import Snapshot, table
+from learners.ledger import NO_SEAT, Ledger
 from learners.model import LearnerError
 
 QUESTION_COLUMNS = [
@@ -20,6 +23,10 @@ QUESTION_COLUMNS = [
     *("measure", "bill", "debate", "mover", "lists_absent", "partial"),
 ]
 END_OF_DAY = 2**31
+_THRESHOLD_BY_RULE = {
+    "cloture": "3/5",
+    **dict.fromkeys(("passage-suspension", "veto-override", "treaty", "conviction"), "2/3"),
+}
 
 
 @dataclass(frozen=True)
@@ -30,15 +37,34 @@ class Past:
     votes: pd.DataFrame
 
 
+@dataclass(frozen=True)
+class Recent:
+    """A chamber's latest roll calls before a day, oldest first, and how some legislators voted on them."""
+
+    roll_calls: pd.DataFrame
+    #: Roll calls by legislators: 1 for yes, -1 for no, else 0.
+    sides: np.ndarray
+    #: Yes votes less no votes, over everyone who voted.
+    margins: np.ndarray
+
+
 def _covering(rows: pd.DataFrame) -> pd.DataFrame:
     """Keep the rows whose span, ``known`` to ``to``, holds their ``date``."""
     return rows[(rows["known"] <= rows["date"]) & ~(rows["to"] < rows["date"])]
+
+
+def _categories(codes: np.ndarray, names: pd.Index) -> pd.Categorical:
+    """Only the names in use, since the others may lie in the future. A code of -1 is a missing value."""
+    used = np.bincount(codes + 1, minlength=len(names) + 1)[1:] > 0
+    return pd.Categorical.from_codes(np.append(used.cumsum() - 1, -1)[codes], names[used].astype("str"))
 
 
 class View:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._roll_calls = snapshot.roll_calls.rename(columns={"known": "date"})
+        self._measures = snapshot.measures.set_index("id")
+        self._ledger = Ledger(snapshot)
         self.legislature = snapshot.legislature
 
     def questions(self, start: dt.date | None = None, end: dt.date | None = None) -> pd.DataFrame:
@@ -51,17 +77,17 @@ class View:
         self, measure: str, day: dt.date, chamber: str | None = None, kind: str | None = None
     ) -> pd.DataFrame:
         """The question of a vote on ``measure`` at the end of ``day``. Its id is the measure's."""
-        if measure not in self._measures.index:
-            raise LearnerError(f"{measure} is not in the graph on {day}")
-        found = self._measures.loc[measure]
+        found = self._measure(measure, day)
         earlier = self.before(day).roll_calls
-        chambers = sorted({*self._snapshot.terms["chamber"], *earlier["chamber"]})
+        chambers = self._chambers(day)
         chamber = chamber or found["chamber"] or (chambers[0] if len(chambers) == 1 else None)
         if chamber not in chambers:
             raise LearnerError(f"name the chamber that votes on {measure}: {', '.join(chambers)}")
         kind = kind or found["kind"] or {"bill": "passage"}.get(found["type"], found["type"])
         earlier = earlier[earlier["chamber"] == chamber]
-        alike = earlier[earlier["kind"] == kind].tail(200)
+        bill = measure if found["type"] == "bill" else found["bill"]
+        # Cloture on a bill and cloture on a nomination are one kind with two thresholds.
+        alike = earlier[(earlier["kind"] == kind) & (earlier["bill"].isna() == (bill is None))].tail(200)
         usual = {column: next(iter(alike[column].mode()), None) for column in ("form", "threshold")}
         row = {
             "id": measure,
@@ -74,7 +100,7 @@ class View:
             "kind": kind,
             "threshold": usual["threshold"] or _THRESHOLD_BY_RULE.get(kind, "1/2"),
             "measure": measure,
-            "bill": measure if found["type"] == "bill" else found["bill"],
+            "bill": bill,
             "debate": found["debate"],
             "mover": None,
             "lists_absent": False,
@@ -93,21 +119,40 @@ class View:
             yield self._between(seen, day), asked
             seen = day
 
+    def recent(self, chamber: str, day: dt.date, legislators: np.ndarray, size: int) -> Recent:
+        """The last ``size`` roll calls of ``chamber`` before ``day``."""
+        rows = self._ledger.rows_before(pd.Timestamp(day), chamber)[-size:]
+        sides = self._ledger.sides(rows, legislators)
+        return Recent(self._roll_calls.take(rows), sides, self._ledger.margins[rows])
+
     def seats(self, questions: pd.DataFrame) -> pd.DataFrame:
-        """question, legislator, party: who sat, whether or not they voted."""
-        votes = self._snapshot.votes
-        listed = votes.loc[votes["roll_call"].isin(questions["id"]), ["roll_call", "legislator", "party"]]
-        listed = listed.rename(columns={"roll_call": "question"})
-        open_questions = questions[~questions["lists_absent"]]
-        if open_questions.empty:
-            return listed.reset_index(drop=True)
-        days = open_questions[["date", "chamber"]].drop_duplicates()
-        sitting = pd.concat(self._sitting(day, chamber) for day, chamber in days.itertuples(index=False))
-        sitting = open_questions[["id", "date", "chamber"]].merge(sitting).rename(columns={"id": "question"})
-        seats = pd.concat([listed.astype(object), sitting[listed.columns]])
-        seats = seats.drop_duplicates(["question", "legislator"])
-        # Sorted, so that a row's place does not tell who turned out.
-        return seats.sort_values(["question", "legislator"]).astype("category").reset_index(drop=True)
+        """question, legislator, party: who sat, whether or not they voted.
+
+        Rows follow the questions, then the legislators' ids, so that a row's place tells nothing of its vote.
+        """
+        ledger = self._ledger
+        people, parties = [np.empty(0, np.int32)], [np.empty(0, np.int16)]
+        rows = ledger.roll_calls.get_indexer(questions["id"])
+        asked = questions[["date", "chamber", "lists_absent"]].itertuples(index=False)
+        for row, (day, chamber, lists_absent) in zip(rows, asked, strict=True):
+            seats = (
+                np.full(len(ledger.people), NO_SEAT, np.int16)
+                if lists_absent
+                else ledger.sitting(day, chamber)
+            )
+            if row >= 0:
+                listed, party = ledger.listed(row)
+                seats[listed] = party
+            people.append(np.flatnonzero(seats != NO_SEAT).astype(np.int32))
+            parties.append(seats[people[-1]])
+        question = np.repeat(np.arange(len(questions)), [len(seated) for seated in people[1:]])
+        return pd.DataFrame(
+            {
+                "question": _categories(question, pd.Index(questions["id"])),
+                "legislator": _categories(np.concatenate(people), ledger.people),
+                "party": _categories(np.concatenate(parties), ledger.parties),
+            }
+        )
 
     def sponsors(self, questions: pd.DataFrame) -> pd.DataFrame:
         """question, legislator, party, role, of.
@@ -173,9 +218,46 @@ class View:
         titles = self._snapshot.debates.set_index("id")["title"].reindex(questions["debate"]).fillna("")
         return pd.Series(titles.to_numpy(), index=questions["id"].to_numpy(), dtype=object)
 
-    @cached_property
-    def _measures(self) -> pd.DataFrame:
-        return self._snapshot.measures.set_index("id")
+    def legislators(self, day: dt.date) -> pd.DataFrame:
+        """id, name, chamber: everyone known by ``day``, with the chamber they sit in then, if any."""
+        people, ledger = self._snapshot.legislators, self._ledger
+        people = people.loc[people["known"] <= pd.Timestamp(day), ["id", "name"]].assign(chamber=None)
+        for chamber in self._chambers(day):
+            seated = ledger.people[ledger.sitting(pd.Timestamp(day), chamber) != NO_SEAT]
+            people.loc[people["id"].isin(seated), "chamber"] = chamber
+        return people.reset_index(drop=True)
+
+    def bill(self, bill: str, day: dt.date) -> tuple[dict[str, Any], pd.DataFrame]:
+        """A bill's row of measures, and its rows of sponsorships that began before ``day``."""
+        found = self._measure(bill, day)
+        if found["type"] != "bill":
+            raise LearnerError(f"{bill} is not a bill")
+        rows = self._snapshot.sponsorships
+        return {"id": bill, **found}, rows[(rows["measure"] == bill) & (rows["known"] < pd.Timestamp(day))]
+
+    def supposing(self, bill: dict[str, Any], sponsorships: pd.DataFrame, texts: pd.DataFrame) -> Self:
+        """A view in which ``bill`` has this row, these sponsorships and these further texts."""
+        known = self._snapshot
+        others = known.sponsorships[known.sponsorships["measure"] != bill["id"]]
+        view = copy.copy(self)
+        view._snapshot = replace(
+            known,
+            sponsorships=pd.concat([others, table("sponsorships", sponsorships)]),
+            texts=pd.concat([known.texts, table("texts", texts)]),
+        )
+        row = table("measures", [bill]).set_index("id")
+        view._measures = pd.concat([self._measures.drop(bill["id"], errors="ignore"), row])
+        return view
+
+    def _measure(self, measure: str, day: dt.date) -> pd.Series:
+        if measure not in self._measures.index or self._measures.at[measure, "known"] > pd.Timestamp(day):
+            raise LearnerError(f"{measure} is not in the graph on {day}")
+        return self._measures.loc[measure]
+
+    def _chambers(self, day: dt.date) -> list[str]:
+        terms = self._snapshot.terms
+        seated = terms.loc[terms["known"] <= pd.Timestamp(day), "chamber"]
+        return sorted({*seated.unique(), *self.before(day).roll_calls["chamber"].unique()})
 
     @cached_property
     def _memberships(self) -> pd.DataFrame:
@@ -186,28 +268,3 @@ class View:
         first, last = roll_calls["date"].searchsorted([start, stop])
         first_vote, last_vote = votes["known"].searchsorted([start, stop])
         return Past(roll_calls.iloc[first:last], votes.iloc[first_vote:last_vote])
-
-    def _sitting(self, day: pd.Timestamp, chamber: str) -> pd.DataFrame:
-        """Members by their terms. Spans inferred from votes end at the last vote, so where terms leave the
-        chamber far short of its last roll call, that roll call's members are taken to sit on."""
-        terms = self._snapshot.terms
-        members = set(_covering(terms[terms["chamber"] == chamber].assign(date=day))["legislator"])
-        past = self._between(pd.Timestamp.min, day)
-        last = past.roll_calls[(past.roll_calls["chamber"] == chamber) & ~past.roll_calls["partial"]].tail(1)
-        if not last.empty:
-            votes = self._between(last["date"].iloc[0], day).votes
-            listed = set(votes.loc[votes["roll_call"] == last["id"].iloc[0], "legislator"])
-            if len(members) < 0.9 * len(listed):
-                members |= listed
-            elif last["lists_absent"].iloc[0]:
-                # Terms may show a scheduled end for someone who has left: the last full list knows better.
-                joined = set(terms.loc[terms["known"].between(last["date"].iloc[0], day), "legislator"])
-                members &= listed | joined
-        rows = pd.DataFrame({"legislator": pd.Series(sorted(members), dtype=object)}).assign(date=day)
-        return rows.assign(chamber=chamber, party=self.parties(rows))
-
-
-_THRESHOLD_BY_RULE = {
-    "cloture": "3/5",
-    **dict.fromkeys(("passage-suspension", "veto-override", "treaty", "conviction"), "2/3"),
-}

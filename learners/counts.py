@@ -1,0 +1,170 @@
+"""Whip counts: from each member's chance of voting yes to the chamber's tally.
+
+Members move together, so the tally is simulated with a Gaussian copula. Each member keeps their own probability,
+but their luck is partly the chamber's and partly their party's. Whether they vote at all is drawn the same way.
+"""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+
+from learners.view import Recent, View
+
+COLUMNS = ["question", "expected_yes", "low", "high", "p_pass"]
+LEVEL = 0.9
+DRAWS = 2000
+_USUAL_TURNOUT = 0.9
+
+
+@dataclass(frozen=True)
+class Spread:
+    """How far members move together. Each field is a share of variance, from 0 to 1."""
+
+    #: Of a member's side, the part shared with their party.
+    side: float = 0.7
+    #: Of a member's turning out, the part shared with their party.
+    turnout: float = 0.1
+    #: Of either shared part, how much is common to all parties.
+    chamber: float = 0.25
+
+    @classmethod
+    def fit(cls, questions: pd.DataFrame, members: pd.DataFrame, yes_votes: pd.Series) -> Self:
+        """The spread with the best intervals on held-out predictions.
+
+        ``members`` has question, party, p_yes and p_vote. ``yes_votes`` is the actual count by question id.
+        """
+        polls = [(poll, yes_votes[poll.question]) for poll in _polls(questions, members)]
+        polls = polls[:: max(1, len(polls) // 300)]
+        best = cls()
+        if len(polls) < 20:
+            return best
+        grid = {
+            "side": (0.2, 0.35, 0.5, 0.6, 0.7, 0.8, 0.9),
+            "turnout": (0.01, 0.03, 0.1, 0.2, 0.35, 0.5, 0.7),
+        }
+        for name, values in itertools.islice(itertools.cycle(grid.items()), 3):
+            tried = [replace(best, **{name: value}) for value in values]
+            best = min(tried, key=lambda spread: _interval_loss(polls, spread))
+        return best
+
+
+@dataclass(frozen=True)
+class _Poll:
+    question: str
+    threshold: str | None
+    party: np.ndarray
+    p_yes: np.ndarray
+    p_vote: np.ndarray
+
+
+def whip_counts(
+    view: View, questions: pd.DataFrame, members: pd.DataFrame, spread: Spread | None = None
+) -> pd.DataFrame:
+    """question, expected_yes, low, high, p_pass. Roll calls that list only some voters get no count.
+
+    ``members`` has question, legislator and p_yes (given a yes or no vote) for every seat. Where it has no
+    ``party`` or ``p_vote``, they come from the view and from each member's recent attendance.
+    """
+    if "party" not in members:
+        members = members.merge(view.seats(questions), on=["question", "legislator"])
+    if "p_vote" not in members:
+        members = members.assign(p_vote=turnout(view, questions, members))
+    rows = []
+    for poll in _polls(questions, members):
+        yes, no = _simulate(poll, spread or Spread(), DRAWS)
+        expected = float(poll.p_yes @ poll.p_vote)
+        low, high = _interval(yes)
+        passed = passes(yes, no, len(poll.party), poll.threshold).sum()
+        # Half a draw each way: a finite simulation never shows that anything is certain.
+        p_pass = (passed + 0.5) / (DRAWS + 1)
+        rows.append((poll.question, expected, min(low, round(expected)), max(high, round(expected)), p_pass))
+    return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def passes(yes: np.ndarray, no: np.ndarray, seats: int, threshold: str | None) -> np.ndarray:
+    """Three-fifths is of the members sworn; two-thirds and a majority are of those voting. A tie fails."""
+    if threshold == "3/5":
+        return 5 * yes >= 3 * seats
+    if threshold == "2/3":
+        return (yes >= 2 * no) & (yes > 0)
+    return yes > no
+
+
+def turnout(view: View, questions: pd.DataFrame, members: pd.DataFrame) -> np.ndarray:
+    """Each row's chance of voting yes or no at all, from the member's attendance before the question's day."""
+    asked = questions.set_index("id").loc[members["question"], ["chamber", "date"]]
+    legislators = members["legislator"].to_numpy(object)
+    chances = np.empty(len(members))
+    for (chamber, day), rows in asked.groupby(["chamber", "date"]).indices.items():
+        codes, people = pd.factorize(legislators[rows])
+        chances[rows] = attendance(view.recent(chamber, day, people, 200), half_life=30)[codes]
+    return chances
+
+
+def attendance(recent: Recent, half_life: float) -> np.ndarray:
+    """The share of roll calls that each member voted in since they first did. ``half_life`` is in roll calls."""
+    voted = recent.sides[~recent.roll_calls["partial"].to_numpy()][-int(8 * half_life) :] != 0
+    weights = 0.5 ** (np.arange(len(voted))[::-1, None] / half_life)
+    began = recent.sides[: len(recent.sides) - len(voted)].any(axis=0) | np.logical_or.accumulate(voted)
+    return ((weights * voted).sum(axis=0) + _USUAL_TURNOUT) / ((weights * began).sum(axis=0) + 1)
+
+
+def _polls(questions: pd.DataFrame, members: pd.DataFrame) -> Iterator[_Poll]:
+    rows_of = members.groupby("question", observed=True).indices
+    party = members["party"].astype("category")
+    party = party.cat.reorder_categories(sorted(party.cat.categories)).cat.codes.to_numpy()
+    p_yes, p_vote = members["p_yes"].to_numpy(float), members["p_vote"].to_numpy(float)
+    for question, threshold in questions.loc[~questions["partial"], ["id", "threshold"]].itertuples(
+        index=False
+    ):
+        if question in rows_of:
+            rows = rows_of[question]
+            rows = rows[np.lexsort((p_vote[rows], p_yes[rows], party[rows]))]
+            yield _Poll(
+                question, threshold, np.unique(party[rows], return_inverse=True)[1], p_yes[rows], p_vote[rows]
+            )
+
+
+@lru_cache(maxsize=16)
+def _normals(stream: int, rows: int, draws: int) -> np.ndarray:
+    return np.random.default_rng(stream).standard_normal((rows, draws), dtype=np.float32)
+
+
+def _draw(
+    chances: np.ndarray, party: np.ndarray, shared: float, chamber: float, stream: int, draws: int
+) -> np.ndarray:
+    """Members by draws: whether it happened. Every question gets the same luck, so counts are repeatable."""
+    common = _normals(stream, 1 << (int(party.max()) + 1).bit_length(), draws)
+    common = chamber**0.5 * common[0] + (1 - chamber) ** 0.5 * common[1:]
+    own = _normals(stream + 1, 1 << len(party).bit_length(), draws)[: len(party)]
+    luck = ((shared / (1 - shared)) ** 0.5 * common)[party]
+    luck += own
+    return luck < (ndtri(chances) / (1 - shared) ** 0.5).astype(np.float32)[:, None]
+
+
+def _simulate(poll: _Poll, spread: Spread, draws: int) -> tuple[np.ndarray, np.ndarray]:
+    votes = _draw(poll.p_vote, poll.party, spread.turnout, spread.chamber, 0, draws)
+    yes = (votes & _draw(poll.p_yes, poll.party, spread.side, spread.chamber, 2, draws)).sum(
+        axis=0, dtype=np.int32
+    )
+    return yes, votes.sum(axis=0, dtype=np.int32) - yes
+
+
+def _interval(yes: np.ndarray) -> tuple[int, int]:
+    ordered, tail = np.sort(yes), round(len(yes) * (1 - LEVEL) / 2)
+    return int(ordered[tail]), int(ordered[-tail - 1])
+
+
+def _interval_loss(polls: list[tuple[_Poll, int]], spread: Spread) -> float:
+    """The interval score, which is least for intervals that are narrow and miss as often as they say."""
+    loss = 0.0
+    for poll, actual in polls:
+        low, high = _interval(_simulate(poll, spread, DRAWS // 5)[0])
+        loss += (high - low + 2 / (1 - LEVEL) * max(low - actual, actual - high, 0)) / len(poll.party)
+    return loss
