@@ -1,0 +1,105 @@
+"""Fixtures for tests against real Neo4j, Redis and Celery.
+
+The servers live in a temporary home and stop with the session. With WHIPGRAPH_TEST_HOME set, that home is
+used and its servers are left running for the next session. Tests erase the graph of the home they use.
+"""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from whipgraph import services
+from workers.settings import Settings
+
+KEPT_VARIABLES = {"WHIPGRAPH_CORPUS", "WHIPGRAPH_TEST_HOME", "WHIPGRAPH_CACHE"}
+SMALL_SERVER = {
+    "WHIPGRAPH_NEO4J_HEAP": "1g",
+    "WHIPGRAPH_NEO4J_PAGE_CACHE": "256m",
+    # A short-lived server never earns back the time that the optimising compiler takes.
+    "WHIPGRAPH_NEO4J_JAVA_OPTIONS": "-XX:TieredStopAtLevel=1",
+}
+
+
+@pytest.fixture(scope="session", autouse=True)
+def home(tmp_path_factory):
+    """The session's home. No test sees the user's own home, servers or whipgraph.toml."""
+    kept = os.environ.get("WHIPGRAPH_TEST_HOME")
+    path = Path(kept).resolve() if kept else tmp_path_factory.mktemp("test home")
+    if kept and (process := os.environ.get("PYTEST_XDIST_WORKER")):
+        path = path / process
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.upper().startswith("WHIPGRAPH_")]:
+            if name not in KEPT_VARIABLES:
+                patch.delenv(name)
+        for name, value in {"WHIPGRAPH_HOME": str(path), "WHIPGRAPH_DEBUG": "1", **SMALL_SERVER}.items():
+            patch.setenv(name, value)
+        if Path("whipgraph.toml").exists():
+            patch.chdir(tmp_path_factory.mktemp("elsewhere"))
+        yield path
+        services.stop(Settings.load(), ["worker"] if kept else ["worker", "redis", "neo4j"])
+
+
+@pytest.fixture(scope="session")
+def session_settings(home):
+    """`settings`, for fixtures that outlive one test."""
+    services.stop(Settings.load(), ["worker"])  # one left by an earlier session would run old code
+    return services.ensure(Settings.load(), redis=True)
+
+
+@pytest.fixture
+def settings(session_settings):
+    """Settings for a running Neo4j and Redis, which are restarted if an earlier test killed them."""
+    return services.ensure(session_settings, redis=True)
+
+
+@pytest.fixture
+def graph(settings):
+    """An empty graph with its schema in place."""
+    with settings.graph() as graph:
+        graph.clear()
+        yield graph
+
+
+@pytest.fixture
+def worker(settings):
+    """Settings with a worker running. It stays up until the session ends or a test stops it."""
+    return services.ensure(settings, worker=True)
+
+
+class Result(subprocess.CompletedProcess):
+    def json(self):
+        return json.loads(self.stdout)
+
+
+@pytest.fixture(scope="session")
+def cli(home):
+    """`cli("query", "...", status=0, env={...})` runs the command line in the session's home.
+
+    It checks the exit status (None accepts any) and that there is no traceback.
+    """
+
+    def run(*arguments, status=0, env=None, cwd=None, timeout=600):
+        command = [sys.executable, "-m", "whipgraph", *map(str, arguments)]
+        environment = os.environ | {name: str(value) for name, value in (env or {}).items()}
+        done = subprocess.run(
+            command, env=environment, cwd=cwd, timeout=timeout, capture_output=True, text=True
+        )
+        assert "Traceback (most recent call last)" not in done.stderr, done.stderr
+        assert status in (None, done.returncode), (
+            f"exit status {done.returncode}\n{done.stdout}\n{done.stderr}"
+        )
+        return Result(command, done.returncode, done.stdout, done.stderr)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def corpus(pytestconfig):
+    """The folder of real legislative data."""
+    if not (path := os.environ.get("WHIPGRAPH_CORPUS")):
+        pytest.skip("set WHIPGRAPH_CORPUS to a folder of real data to run this test")
+    return pytestconfig.invocation_params.dir / path

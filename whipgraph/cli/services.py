@@ -1,0 +1,50 @@
+"""`up`, `down` and `status`."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from whipgraph import services
+from whipgraph.cli.common import Json, started
+from whipgraph.cli.output import print_json, print_table, say
+from workers.settings import Settings
+
+
+def up(as_json: Json = False) -> None:
+    """Start Neo4j, Redis and a worker, which also runs the schedules. Given addresses are left alone."""
+    with started(worker=True).graph():
+        status(as_json=as_json)
+
+
+def down(as_json: Json = False) -> None:
+    """Stop this home's services. Data, models and queued jobs are kept."""
+    stopped = services.stop(Settings.load())
+    if as_json:
+        print_json({"stopped": stopped})
+    else:
+        say(f"Stopped {', '.join(stopped)}." if stopped else "Nothing was running.")
+
+
+def status(
+    show_password: Annotated[bool, typer.Option("--show-password", help="Add the Neo4j password.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Show the services and how to connect to Neo4j. Starts nothing."""
+    settings = services.with_local_addresses(Settings.load())
+    states = services.states(settings)
+    facts = {"home": settings.home, "neo4j_uri": settings.neo4j_uri, "neo4j_user": settings.neo4j_user}
+    if show_password:
+        facts["neo4j_password"] = settings.neo4j_password
+    if as_json:
+        print_json(facts | {"services": {name: asdict(state) for name, state in states.items()}})
+        return
+    print_table({"service": name} | asdict(state) for name, state in states.items())
+    say()
+    for name, value in facts.items():
+        say(f"{name:<15} {value or '(none yet)'}")
+    found = {state.state for state in states.values()}
+    if "died" in found:
+        say("\nA service died and left a stale pid file. `whipgraph up` restarts it.")
+    elif "stopped" in found:
+        say("\nCommands start what they need. `whipgraph up` starts everything.")

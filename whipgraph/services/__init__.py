@@ -1,0 +1,185 @@
+"""Local Neo4j, Redis and worker, run as the current user under `Settings.home`."""
+
+import hashlib
+import logging
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from filelock import FileLock, Timeout
+
+from whipgraph.services import servers
+from whipgraph.services.process import HOST, Service, ServiceError, is_listening
+from workers.settings import Settings
+
+__all__ = ["ServiceError", "State", "ensure", "states", "stop", "with_local_addresses"]
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class _Recipe:
+    launch: Callable[[Service, Settings], None]
+    answers: Callable[[Service], bool]
+    seconds_to_stop: float
+
+
+def _launch_worker(service: Service, settings: Settings) -> None:
+    command = [sys.executable, "-m", "whipgraph", "worker"]
+    service.start(command, settings.environment(), _connections(settings))
+
+
+_RECIPES = {
+    "neo4j": _Recipe(servers.launch_neo4j, servers.neo4j_answers, seconds_to_stop=120),
+    "redis": _Recipe(servers.launch_redis, servers.redis_answers, seconds_to_stop=30),
+    "worker": _Recipe(_launch_worker, lambda service: True, seconds_to_stop=10),
+}
+_SECONDS_TO_START = 600
+
+
+def ensure(settings: Settings, *, redis: bool = False, worker: bool = False) -> Settings:
+    """Start Neo4j, the services asked for and any that died; return the settings with their addresses.
+
+    A server given by address is never started, and whoever gives a Redis also runs its workers.
+    """
+    local = {name: Service(name, settings.home) for name in _local_names(settings)}
+    died = {name for name, service in local.items() if service.died()}
+    worker = worker or "worker" in died
+    asked = {"neo4j": True, "redis": redis or worker or "redis" in died, "worker": worker}
+    needed = [service for name, service in local.items() if asked[name]]
+    if not all(_is_ready(service, settings) for service in needed):
+        with _lock(settings):
+            before = with_local_addresses(settings)
+            _start([service for service in needed if service.name != "worker"], settings)
+            # A running worker keeps the addresses it was given, so it follows a server that had to move.
+            moved = _connections(before) != _connections(with_local_addresses(settings))
+            if "worker" in local and (worker or (moved and local["worker"].running())):
+                _start([local["worker"]], settings)
+    return with_local_addresses(settings)
+
+
+def stop(settings: Settings, names: Iterable[str] = tuple(_RECIPES)) -> list[str]:
+    """Stop this home's services and name those that were running."""
+    if not (settings.home / "run").exists():
+        return []
+    with _lock(settings):
+        services = [Service(name, settings.home) for name in reversed(_RECIPES) if name in names]
+        return [service.name for service in services if _stop(service)]
+
+
+def with_local_addresses(settings: Settings) -> Settings:
+    """The settings with the addresses of this home's servers, for those that have ever been started."""
+    password = servers.stored_password(settings.home)
+    ports = {name: Service(name, settings.home).port() for name in _local_names(settings)}
+    addresses, login = {}, {}
+    if port := ports.get("neo4j"):
+        addresses["neo4j_uri"] = f"bolt://{HOST}:{port}"
+        login = {"neo4j_user": "neo4j", "neo4j_password": password}
+    if port := ports.get("redis"):
+        addresses["redis_url"] = f"redis://:{password}@{HOST}:{port}/0"
+    return settings.model_copy(
+        update={**addresses, **login, "local_addresses": frozenset(addresses.values())}
+    )
+
+
+@dataclass(frozen=True)
+class State:
+    state: str  # local: running, starting, stopped, died; given by address: reachable, unreachable, external
+    pid: int | None = None
+    address: str | None = None
+    log: str | None = None
+
+
+def states(settings: Settings) -> dict[str, State]:
+    """What each service is doing. Starts nothing."""
+    local = _local_names(settings)
+    given = {"neo4j": (settings.neo4j_uri, 7687), "redis": (settings.redis_url, 6379)}
+    return {
+        name: _local_state(Service(name, settings.home))
+        if name in local
+        else _given_state(*given.get(name, ()))
+        for name in _RECIPES
+    }
+
+
+def _local_state(service: Service) -> State:
+    log_file = str(service.log_file) if service.log_file.exists() else None
+    if record := service.running():
+        address = f"{HOST}:{port}" if (port := service.port()) else None
+        return State("running" if record.ready else "starting", record.pid, address, log_file)
+    return State("died" if service.died() else "stopped", log=log_file)
+
+
+def _given_state(url: str | None = None, default_port: int = 0) -> State:
+    if url is None:
+        return State("external")
+    parts = urlsplit(url)
+    host, port = parts.hostname or "", parts.port or default_port
+    return State("reachable" if is_listening(host, port) else "unreachable", address=f"{host}:{port}")
+
+
+def _local_names(settings: Settings) -> list[str]:
+    """The services that are this home's to run."""
+    ours = {None, *settings.local_addresses}
+    return [
+        name for name in _RECIPES if (settings.neo4j_uri if name == "neo4j" else settings.redis_url) in ours
+    ]
+
+
+def _connections(settings: Settings) -> str:
+    parts = (
+        settings.neo4j_uri,
+        settings.neo4j_user,
+        settings.neo4j_password,
+        settings.redis_url,
+        settings.storage,
+    )
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def _is_current(service: Service, settings: Settings) -> bool:
+    record = service.running()
+    return record is not None and record.connections in ("", _connections(with_local_addresses(settings)))
+
+
+def _is_ready(service: Service, settings: Settings) -> bool:
+    record = service.recorded()
+    return record is not None and record.ready and _is_current(service, settings)
+
+
+def _start(services: list[Service], settings: Settings) -> None:
+    """Launch the services side by side, then wait for them all."""
+    waiting = [service for service in services if not _is_ready(service, settings)]
+    for service in waiting:
+        if _is_current(service, settings):
+            continue  # launched by a command that was interrupted while it waited
+        if service.died():
+            log.warning(f"{service.name} ended without `whipgraph down`. Removing its stale pid file.")
+        _stop(service)
+        log.info(f"Starting {service.name}")
+        _RECIPES[service.name].launch(service, with_local_addresses(settings))
+    for service in waiting:
+        service.await_ready(_RECIPES[service.name].answers, _SECONDS_TO_START)
+
+
+def _stop(service: Service) -> bool:
+    return service.stop(_RECIPES[service.name].seconds_to_stop)
+
+
+@contextmanager
+def _lock(settings: Settings) -> Iterator[None]:
+    """Let one command at a time start or stop this home's services."""
+    settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    (settings.home / "run").mkdir(exist_ok=True)
+    lock = FileLock(settings.home / "run/lock")
+    try:
+        lock.acquire(timeout=1)
+    except Timeout:
+        log.info("Waiting for another whipgraph command that is starting or stopping the services")
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,199 @@
+"""A background process that belongs to one home, with its pid file, log and port."""
+
+import json
+import logging
+import os
+import random
+import socket
+import subprocess
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import psutil
+
+log = logging.getLogger(__name__)
+
+HOST = "127.0.0.1"
+# A pid may be reused, so a process is ours only if it has this variable, naming the service and its home.
+_MARKER = "WHIPGRAPH_SERVICE"
+# Below the range from which the system takes ports for outgoing connections.
+_PORTS = range(20_000, 32_000)
+
+
+class ServiceError(Exception):
+    """A local service cannot be installed, started or stopped."""
+
+
+@dataclass(frozen=True)
+class PidFile:
+    pid: int
+    ready: bool = False
+    connections: str = ""  # a digest of the addresses that the process was given
+
+
+@dataclass(frozen=True)
+class Service:
+    name: str
+    home: Path
+
+    @property
+    def log_file(self) -> Path:
+        return self.home / "logs" / f"{self.name}.log"
+
+    def file(self, suffix: str) -> Path:
+        return self.home / "run" / f"{self.name}.{suffix}"
+
+    def recorded(self) -> PidFile | None:
+        try:
+            return PidFile(**json.loads(self.file("pid").read_bytes()))
+        except (FileNotFoundError, ValueError, TypeError):
+            return None
+
+    def running(self) -> PidFile | None:
+        """The pid file, if the process it names is alive and ours."""
+        record = self.recorded()
+        return record if record and self._owns(record.pid) else None
+
+    def died(self) -> bool:
+        """Whether the process ended without being stopped."""
+        return self.file("pid").exists() and not self.running()
+
+    def start(self, command: Sequence[str], environment: Mapping[str, str], connections: str = "") -> None:
+        self.log_file.parent.mkdir(exist_ok=True)
+        if self.log_file.exists():
+            self.log_file.replace(self.log_file.with_suffix(".previous.log"))
+        with self.log_file.open("ab") as output:
+            child = subprocess.Popen(
+                command,
+                cwd=self.home / "run",
+                env={**environment, _MARKER: self._identity},
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                start_new_session=True,
+            )
+        self._record(PidFile(child.pid, connections=connections))
+        wait_until(lambda: self._owns(child.pid) or child.poll() is not None, 5)
+
+    def await_ready(self, answers: Callable[["Service"], bool], seconds: float) -> None:
+        wait_until(lambda: not self.running() or answers(self), seconds)
+        record = self.running()
+        if record and answers(self):
+            self._record(replace(record, ready=True))
+            return
+        if not record:
+            self.stop(0)
+        problem = f"has not answered in {seconds:.0f} s" if record else "stopped while starting"
+        raise ServiceError(
+            f"{self.name} {problem}. The end of {self.log_file}:\n{tail(self.log_file)}\n"
+            "Mend the cause, then run `whipgraph up`."
+        )
+
+    def stop(self, patience: float) -> bool:
+        """Ask the process to end, and after `patience` seconds kill it. Says whether any was running."""
+        family = [process for process in psutil.process_iter() if self._owns(process.pid)]
+        pids = {process.pid for process in family}
+        for process in family:
+            with suppress(psutil.Error):
+                if process.ppid() not in pids:
+                    process.terminate()
+        if not wait_until(lambda: all(map(_ended, family)), patience):
+            for process in family:
+                with suppress(psutil.Error):
+                    process.kill()
+            wait_until(lambda: all(map(_ended, family)), 10)
+        self.file("pid").unlink(missing_ok=True)
+        return bool(family)
+
+    def port(self) -> int | None:
+        """The port it listens on, or last listened on."""
+        try:
+            return int(self.file("port").read_text())
+        except (FileNotFoundError, ValueError):
+            return None
+
+    def claim_port(self, required: int | None) -> int:
+        """Choose the port to listen on: the `required` one, else the last one used, else any that is free."""
+        wanted = required or self.port()
+        # A process that was just killed keeps its port for a moment.
+        if wanted and wait_until(lambda: _is_free(wanted), 2):
+            port = wanted
+        elif required:
+            raise ServiceError(
+                f"Port {required} is taken, so {self.name} cannot start. Stop the program that uses it, "
+                f"or unset WHIPGRAPH_{self.name.upper()}_PORT to have a free port chosen."
+            )
+        else:
+            port = next(filter(_is_free, random.SystemRandom().sample(_PORTS, 500)))
+            if wanted:
+                log.warning(
+                    f"Port {wanted} is taken, so {self.name} moves to {port}. Update your own clients."
+                )
+        write_private(self.file("port"), str(port))
+        return port
+
+    @property
+    def _identity(self) -> str:
+        return f"{self.name}:{self.home}"
+
+    def _owns(self, pid: int) -> bool:
+        try:
+            return psutil.Process(pid).environ().get(_MARKER) == self._identity
+        except (psutil.Error, OSError, ValueError, TypeError):
+            return False
+
+    def _record(self, record: PidFile) -> None:
+        write_private(self.file("pid"), json.dumps(asdict(record)))
+
+
+def _ended(process: psutil.Process) -> bool:
+    try:
+        return not process.is_running() or (process.status() == "zombie" and process.num_threads() <= 1)
+    except psutil.Error:
+        return True
+
+
+def _is_free(port: int) -> bool:
+    try:
+        socket.create_server((HOST, port)).close()
+    except OSError:
+        return False
+    return True
+
+
+def is_listening(host: str, port: int) -> bool:
+    try:
+        socket.create_connection((host, port), timeout=2).close()
+    except OSError:
+        return False
+    return True
+
+
+def wait_until(condition: Callable[[], object], seconds: float) -> bool:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() >= deadline:
+            return False
+        time.sleep(0.1)
+    return True
+
+
+def write_private(path: Path, text: str) -> None:
+    """Replace `path` in one step with a file that only this user can read."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.new")
+    with open(draft, "w", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+
+
+def tail(path: Path, lines: int = 8) -> str:
+    """The last lines of a log, without Java's stack frames."""
+    text = path.read_text(errors="replace") if path.exists() else ""
+    kept = [line for line in text.splitlines() if line.strip() and not line.startswith("\t")]
+    return "\n".join(f"    {line[:300]}" for line in kept[-lines:])
