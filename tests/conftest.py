@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from whipgraph import services
+from whipgraph.demo import LEGISLATURE, Size, generate
 from workers.settings import Settings
 
 KEPT_VARIABLES = {"WHIPGRAPH_CORPUS", "WHIPGRAPH_TEST_HOME", "WHIPGRAPH_CACHE"}
@@ -68,6 +69,21 @@ def graph(settings):
 def worker(settings):
     """Settings with a worker running. It stays up until the session ends or a test stops it."""
     return services.ensure(settings, worker=True)
+
+
+@pytest.fixture(scope="session")
+def generated(tmp_path_factory):
+    """The source files of a small fictional legislature, with their counts and pending ids."""
+    return generate(tmp_path_factory.mktemp("generated"), Size(members=30, bills=30, debates=15, speakers=6))
+
+
+@pytest.fixture
+def demo_graph(graph, generated):
+    """A graph that holds the `generated` legislature, as `demo`, and nothing else."""
+    from workers.ingestion import ingest_paths
+
+    ingest_paths(graph, [generated.folder], legislature=LEGISLATURE, strict=True)
+    return graph
 
 
 class Result(subprocess.CompletedProcess):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from whipgraph.cli.output import OUR_PACKAGES, note
+from workers.errors import RequestError
 
 _SERVER_OF_LIBRARY = {"neo4j": "Neo4j", "redis": "Redis", "kombu": "Redis"}
 
@@ -37,4 +38,4 @@ def reporting_errors() -> Iterator[None]:
             f"unexpected {type(error).__name__}: {error}\nRun again with WHIPGRAPH_DEBUG=1 for the traceback."
         )
         note(f"Error: {message or bug}", style="red")
-        sys.exit(1)
+        sys.exit(2 if isinstance(error, RequestError) else 1)

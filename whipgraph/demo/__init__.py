@@ -1,0 +1,42 @@
+"""A fictional legislature, written in the real source formats, for the demo, tests and benchmarks.
+
+It has three parties and two chambers. The House votes on bills and amendments, and is written as
+congress-legislators and `data.json` files. The Commons debates motions, and is written as `people.json` and
+Hansard XML. Ingest the folder with `legislature="demo"`. Scores on it say nothing about real accuracy.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from whipgraph.demo.commons import write_commons
+from whipgraph.demo.house import write_house
+from whipgraph.demo.world import LEGISLATURE, Size
+
+__all__ = ["LEGISLATURE", "Generated", "Size", "generate"]
+
+
+@dataclass(frozen=True)
+class Generated:
+    folder: Path
+    roll_calls: int
+    yes: int
+    no: int
+    #: Ids of the bills and motions that have had no vote.
+    pending_bills: list[str]
+    pending_motions: list[str]
+
+
+def generate(folder: Path, size: Size | None = None, seed: int = 0) -> Generated:
+    """Write the source files under `folder`. The same size and seed give the same bytes."""
+    size = size or Size()
+    house = write_house(folder / "house", size, Random(f"house {seed}"))
+    commons = write_commons(folder / "commons", size, Random(f"commons {seed}"))
+    return Generated(
+        folder,
+        roll_calls=house.roll_calls + commons.roll_calls,
+        yes=house.yes + commons.yes,
+        no=house.no + commons.no,
+        pending_bills=house.pending,
+        pending_motions=commons.pending,
+    )
