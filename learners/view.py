@@ -154,7 +154,7 @@ class View:
             }
         )
 
-    def sponsors(self, questions: pd.DataFrame) -> pd.DataFrame:
+    def sponsors(self, questions: pd.DataFrame, cosponsors: bool = True) -> pd.DataFrame:
         """question, legislator, party, role, of.
 
         ``of`` is "measure" for the question's own measure, "bill" for the bill behind an amendment, and
@@ -166,7 +166,11 @@ class View:
         behind = asked.loc[asked["bill"] != asked["measure"], ["question", "date", "bill"]]
         behind = behind.rename(columns={"bill": "measure"}).assign(of="bill")
         measures = pd.concat([own, behind]).dropna(subset="measure")
-        rows = _covering(measures.merge(self._snapshot.sponsorships, on="measure"))
+        rows = self._snapshot.sponsorships
+        rows = rows[rows["measure"].isin(measures["measure"])]
+        rows = _covering(
+            measures.merge(rows if cosponsors else rows[rows["role"] == "sponsor"], on="measure")
+        )
         rows = rows[(rows["role"] == "sponsor") | (rows["known"] < rows["date"])]
         movers = asked.loc[asked["mover"].notna(), ["question", "date", "mover"]]
         movers = movers.rename(columns={"mover": "legislator"}).assign(role="sponsor", of="question")

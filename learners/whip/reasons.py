@@ -1,0 +1,43 @@
+"""A prediction's largest terms, in plain words."""
+
+import numpy as np
+import pandas as pd
+
+MOST = 3
+#: In log-odds. The largest term is always given.
+_WORTH_SAYING = 0.15
+
+#: What each group of features is about.
+GROUPS = {
+    "base": "how most questions go",
+    "question": "the kind of question",
+    "topic": "the wording of the measure",
+    "standing": "their party's place in the majority or minority",
+    "side": "which side the measure comes from",
+    "author": "the author's record and earlier results",
+    "cosponsors": "who has cosponsored",
+    "usual": "how their party usually votes on such questions",
+    "similar": "their party's votes on the most similar earlier questions",
+    "earlier": "their party's earlier votes on the same measure or subject",
+    "debate": "what their party said in the debate",
+    "outlook": "how firm the parties' lines look",
+    "record": "how often they keep to their party's line",
+    "own": "their own votes on similar earlier questions",
+    "affinity": "how they vote beside the measure's likely backers",
+    "signed": "whether they sponsor or cosponsor the measure",
+    "speech": "their own part in the debate",
+}
+
+
+def reasons(terms: pd.DataFrame) -> np.ndarray:
+    """For each row of log-odds towards yes, by group, a list such as ``["Towards no: who has cosponsored"]``."""
+    values = terms.to_numpy()
+    top = np.argsort(-np.abs(values), axis=1, kind="stable")[:, :MOST]
+    largest = np.take_along_axis(values, top, axis=1)
+    said = (np.abs(largest) >= _WORTH_SAYING) | (np.arange(MOST) == 0)
+    phrases = [None, *(f"Towards {side}: {GROUPS[group]}" for group in terms for side in ("no", "yes"))]
+    codes = np.where(said, 1 + 2 * top + (largest > 0), 0)
+    _, first, which = np.unique(
+        codes @ len(phrases) ** np.arange(MOST), return_index=True, return_inverse=True
+    )
+    return pd.Series([[phrases[code] for code in row if code] for row in codes[first]]).to_numpy()[which]

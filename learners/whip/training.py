@@ -1,0 +1,211 @@
+"""Training, in stages that each leave a checkpoint."""
+
+import datetime as dt
+import hashlib
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from learners.ledger import sides_of
+from learners.model import LearnerError, Training, Workspace
+from learners.view import View
+from learners.whip.features import Block, blocks
+from learners.whip.tables import Tables
+from learners.whip.trees import Examples, Forest
+
+FOLDS = 5
+#: The share of roll calls, from the end, that is held out unless the caller names a day.
+HELD_OUT = 0.1
+_FEWEST_ROLL_CALLS = 2
+
+
+class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    party_trees: int = 300
+    member_trees: int = 250
+    #: The member trees learn from a sample of about this many seats.
+    sample: int = 500_000
+
+
+@dataclass(frozen=True)
+class Forests:
+    #: A party's share of support, and how lopsided it is whichever way it goes.
+    line: Forest
+    unity: Forest
+    #: What to add to the party's line for one member.
+    member: Forest
+    turnout: Forest
+
+    def blind_to_validation(self) -> Self:
+        """Only the trees that never saw the held-out roll calls."""
+        return replace(self, line=Forest(self.line.models[-1:]), unity=Forest(self.unity.models[-1:]))
+
+
+def read_options(training: Training) -> Options:
+    try:
+        options = msgspec.convert(dict(training.options), Options, strict=False)
+    except msgspec.ValidationError as error:
+        raise LearnerError(
+            f"whip: {error}; its options are {', '.join(Options.__struct_fields__)}"
+        ) from error
+    if min(msgspec.structs.astuple(options)) < 1:
+        raise LearnerError("whip: every option must be a whole number of at least 1")
+    return options
+
+
+class Trainer:
+    def __init__(self, view: View, training: Training, workspace: Workspace) -> None:
+        self.view, self.workspace, self.options = view, workspace, read_options(training)
+        self.seed = training.seed % 2**31
+        votes = view.before(training.until + dt.timedelta(days=1)).votes
+        questions = view.questions(training.since, training.until)
+        votes = votes[votes["roll_call"].isin(questions["id"])]
+        self.votes = votes.assign(side=sides_of(votes["choice"]))
+        self.questions = questions[
+            questions["id"].isin(self.votes.loc[self.votes["side"] != 0, "roll_call"].unique())
+        ]
+        if len(self.questions) < _FEWEST_ROLL_CALLS:
+            raise LearnerError(
+                f"whip needs at least {_FEWEST_ROLL_CALLS} roll calls with yes or no votes up to {training.until}, "
+                f"and found {len(self.questions)}: widen the dates or ingest more"
+            )
+        self.held_out = self._held_out(training)
+        key = repr([view.legislature, training, len(self.votes), int(self.votes["side"].sum())])
+        self.folder = workspace.checkpoints / f"whip-{hashlib.sha256(key.encode()).hexdigest()[:12]}"
+
+    def train(self) -> Forests:
+        """The member trees learn from party lines that were predicted without the answer, as real ones are."""
+        tables = self.tables()
+        parties, members = tables.parties, tables.members
+        fold = self._folds().loc[parties["question"]].to_numpy()
+        voted = (parties["voters"] > 0).to_numpy()
+        parts = [voted & (fold != number) for number in range(fold.max() + 1)]
+        support, inputs = parties["support"].fillna(0).to_numpy(), tables.party_inputs()
+        weight = np.sqrt(parties["voters"] / parties["voters"].max()).to_numpy()
+        size = party_parameters(self.options.party_trees, int(voted.sum()))
+        line = self._grow("party lines", Examples(inputs, (support + 1) / 2, weight), parts, size)
+        size = party_parameters(self.options.party_trees // 3 + 1, int(voted.sum())) | {"learning_rate": 0.08}
+        unity = self._grow("party unity", Examples(inputs, np.abs(support), weight), parts, size)
+
+        own_fold = fold, np.arange(len(fold))
+        lines, unities = line.each(inputs)[own_fold], unity.each(inputs)[own_fold]
+        side, weight = members["side"].to_numpy(), np.ones(len(members))
+        examples = Examples(tables.member_inputs(lines, unities), side > 0, weight, lines[members["row"]])
+        size = member_parameters(self.options.member_trees, int(np.count_nonzero(side)))
+        earlier = (fold < fold.max())[members["row"]]
+        member = self._grow("members", examples, [earlier & (side != 0)], size)
+
+        whole = np.isin(tables.of_party("question"), self.questions.loc[~self.questions["partial"], "id"])
+        examples = Examples(tables.turnout_inputs(), (side != 0) | ~whole, weight)
+        size = member_parameters(60, len(side)) | {"learning_rate": 0.15, "num_leaves": 24}
+        turnout = self._grow(
+            "turnout", examples, [earlier & whole if (earlier & whole).any() else earlier], size
+        )
+        return Forests(line, unity, member, turnout)
+
+    def tables(self) -> Tables:
+        """Features, with each party's ``voters`` and mean ``support`` and each member's ``side``."""
+        paths = [self.folder / f"{name}.parquet" for name in ("parties", "members")]
+        if not all(path.exists() for path in paths):
+            tables = self._labelled(Tables.of(self._blocks(), self._sampler()))
+            for path, frame in zip(paths, (tables.parties, tables.members), strict=True):
+                _write(path, frame.to_parquet)
+        return Tables(*map(pd.read_parquet, paths))
+
+    def _blocks(self) -> Iterator[Block]:
+        for done, block in enumerate(blocks(self.view, self.questions), 1):
+            yield block
+            if done % 50 == 0 or done == len(self.questions):
+                self.workspace.progress("features", done, len(self.questions))
+
+    def _sampler(self) -> Callable[[Block], np.ndarray]:
+        """Picks the same number of seats from every roll call, and everyone who signed or spoke besides."""
+        random = np.random.default_rng(self.seed)
+        each = max(self.options.sample / len(self.questions), 10)
+
+        def choose(block: Block) -> np.ndarray:
+            seats = len(block.chamber.members)
+            return (random.random(seats) < each / seats) | (block.members["speech.length"] > 0)
+
+        return choose
+
+    def _labelled(self, tables: Tables) -> Tables:
+        cast = self.votes[self.votes["side"] != 0]
+        totals = cast.groupby(["roll_call", "party"], observed=True, dropna=False)["side"].agg(
+            ["size", "mean"]
+        )
+        totals = totals.reset_index().astype({"roll_call": object, "party": object}).fillna({"party": ""})
+        totals = totals.set_index(["roll_call", "party"]).reindex(
+            pd.MultiIndex.from_frame(tables.parties[["question", "party"]])
+        )
+        parties = tables.parties.assign(
+            voters=totals["size"].fillna(0).to_numpy(),
+            support=totals["mean"].to_numpy() * tables.parties["direction"],
+        )
+        seats = pd.MultiIndex.from_arrays([tables.of_party("question"), tables.members["legislator"]])
+        side = cast.set_index(["roll_call", "legislator"])["side"].reindex(seats, fill_value=0)
+        return Tables(parties, tables.members.assign(side=side.to_numpy() * tables.of_party("direction")))
+
+    def _held_out(self, training: Training) -> np.ndarray:
+        if training.validate_from is None:
+            return np.arange(len(self.questions)) >= int(len(self.questions) * (1 - HELD_OUT))
+        held_out = (self.questions["date"] >= pd.Timestamp(training.validate_from)).to_numpy()
+        if held_out.all() or not held_out.any():
+            raise LearnerError(
+                f"validating from {training.validate_from} leaves no roll call on one side of that day"
+            )
+        return held_out
+
+    def _folds(self) -> pd.Series:
+        """Each question's fold: unbroken stretches of time, of which the last is the validation range."""
+        earlier = int((~self.held_out).sum())
+        count = min(FOLDS - 1, earlier)
+        return pd.Series(
+            np.minimum(np.arange(len(self.questions)) * count // earlier, count), self.questions["id"]
+        )
+
+    def _grow(
+        self, step: str, examples: Examples, parts: list[np.ndarray], parameters: dict[str, Any]
+    ) -> Forest:
+        path = self.folder / f"{step.replace(' ', '-')}.json"
+        self.workspace.progress(step, 0, 1)
+        if not path.exists():
+            forest = Forest.grow(examples, parts, parameters | {"seed": self.seed})
+            _write(path, lambda partial: partial.write_text(json.dumps(forest.models)))
+        self.workspace.progress(step, 1, 1)
+        return Forest(json.loads(path.read_text()))
+
+
+def party_parameters(trees: int, rows: int) -> dict[str, Any]:
+    return {
+        "num_iterations": trees,
+        "learning_rate": 0.03,
+        "num_leaves": int(np.clip(rows // 300, 6, 31)),
+        "min_data_in_leaf": int(np.clip(rows // 100, 2, 30)),
+        "feature_fraction": 0.3,
+        "lambda_l2": 3,
+    }
+
+
+def member_parameters(trees: int, rows: int) -> dict[str, Any]:
+    return {
+        "num_iterations": trees,
+        "learning_rate": 0.05,
+        "num_leaves": int(np.clip(rows // 5000, 6, 48)),
+        "min_data_in_leaf": int(np.clip(rows // 200, 5, 500)),
+        "feature_fraction": 0.5,
+        "lambda_l2": 30,
+    }
+
+
+def _write(path: Path, write: Callable[[Path], Any]) -> None:
+    """A file that a killed worker left half-written must never pass for a checkpoint."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_suffix(".partial")
+    write(partial)
+    partial.replace(path)
