@@ -78,3 +78,12 @@ def _year_last(found: re.Match[str], day_first: bool | None) -> dt.date:
 
 def _full_year(year: int) -> int:
     return year + (2000 if year < 50 else 1900)
+
+
+def sortable_time(text: str | None) -> str:
+    """A time of writing as UTC text that sorts, to serve as a revision. Empty if it cannot be read."""
+    try:
+        time = dt.datetime.fromisoformat((text or "").strip())
+        return f"{time - (time.utcoffset() or dt.timedelta()):%Y-%m-%dT%H:%M:%S}"
+    except (ValueError, OverflowError):
+        return ""

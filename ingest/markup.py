@@ -1,13 +1,16 @@
 """XML, parsed safely: declared entities expand within bounds, and nothing external is ever fetched."""
 
+import datetime as dt
 import re
 
 from lxml import etree
 
 from ingest import limits
+from ingest.dates import optional_date
 from ingest.decoding import tidy
 from ingest.errors import BadFile
 from ingest.files import File
+from ingest.tabular import whole_number
 
 Element = etree._Element
 
@@ -48,3 +51,16 @@ def text_of(element: Element | None, path: str = ".") -> str | None:
     """All the text inside the first element at ``path``, tidied. None if there is none."""
     found = None if element is None else element.find(path)
     return None if found is None else tidy("".join(found.itertext()))  # type: ignore[arg-type]
+
+
+def date_of(element: Element, path: str) -> dt.date | None:
+    found = element.find(path)
+    return None if found is None else optional_date(found.text, found.sourceline)
+
+
+def number_of(element: Element, path: str) -> int:
+    """The whole number at ``path``, which must be there."""
+    found = element.find(path)
+    if found is None:
+        raise BadFile(f"<{element.tag}> has no <{path}>", element.sourceline)
+    return whole_number(text_of(found) or "", f"<{path}>", found.sourceline)

@@ -1,3 +1,5 @@
 """Readers for the United States Congress."""
 
-READERS = ()
+from ingest.us import bill_json, billstatus, legislators, vote_json
+
+READERS = (vote_json, bill_json, billstatus, legislators)

@@ -1,0 +1,126 @@
+"""A roll call in the ``data.json`` of unitedstates/congress."""
+
+import re
+from collections.abc import Iterator
+from typing import cast
+
+import msgspec
+
+from graphstore.records import Document
+from graphstore.vocabulary import KINDS, Choice, Kind
+from ingest.dates import parse_date, sortable_time
+from ingest.decoding import tidy
+from ingest.errors import BadFile, quoted
+from ingest.files import File
+from ingest.structured import json_keys, parse_json
+from ingest.us import ranks
+from ingest.us.ids import Ids, chamber_letter, ids_for
+from ingest.us.roll_calls import Tally, records
+from ingest.us.voters import Voter
+from ingest.words import slug, vote_choice
+
+
+class _Bill(msgspec.Struct):
+    type: str
+    number: int
+    congress: int | None = None
+    title: str | None = None
+
+
+class _Amendment(msgspec.Struct):
+    #: ``h-bill`` means that ``number`` only counts the amendments to this bill.
+    type: str | None = None
+    number: int | None = None
+    purpose: str | None = None
+    author: str | None = None
+
+
+class _Vote(msgspec.Struct):
+    chamber: str
+    congress: int
+    session: str | int
+    number: int
+    date: str
+    #: The Vice President's casting vote is the bare string "VP".
+    votes: dict[str, list[Voter | str]]
+    category: str | None = None
+    type: str | None = None
+    question: str | None = None
+    subject: str | None = None
+    requires: str | None = None
+    result: str | None = None
+    updated_at: str | None = None
+    bill: _Bill | None = None
+    amendment: _Amendment | None = None
+
+
+def recognises(file: File) -> bool:
+    if file.start.startswith("{") and re.search(r'"vote_id"\s*:', file.start) and '"votes"' in file.start:
+        return True
+    keys = json_keys(file)
+    return "vote_id" in keys or {"votes", "congress", "chamber"} <= keys
+
+
+def read(file: File, legislature: str | None) -> Iterator[Document]:
+    ids = ids_for(legislature)
+    vote = parse_json(file, _Vote)
+    roll_call, hints, warnings = records(ids, _tally(ids, vote))
+    yield Document(
+        file=file.path,
+        format="vote-json",
+        key=f"{roll_call.id}:vote-json",
+        revision=sortable_time(vote.updated_at),
+        rank=ranks.VOTE_JSON,
+        records=(roll_call,),
+        hints=hints,
+        warnings=warnings,
+    )
+
+
+def _tally(ids: Ids, vote: _Vote) -> Tally:
+    bill, amendment = vote.bill, vote.amendment or _Amendment()
+    chamber = chamber_letter(vote.chamber)
+    voters = {word: [v for v in listed if type(v) is Voter] for word, listed in vote.votes.items()}
+    numbered = amendment.number and (amendment.type or "").lower() == chamber
+    category = slug(vote.category or "")
+    question = tidy(vote.question) or tidy(vote.type) or ""
+    return Tally(
+        chamber=chamber,
+        congress=vote.congress,
+        session=slug(str(vote.session)),
+        number=vote.number,
+        date=parse_date(vote.date),
+        wording=_wording(tidy(vote.type), question),
+        question=question,
+        subject=tidy(vote.subject),
+        voters=voters,
+        requires=vote.requires,
+        result=tidy(vote.result),
+        kind=cast(Kind, category) if category in KINDS else None,
+        bill=ids.bill(bill.type, bill.number, bill.congress or vote.congress) if bill else None,
+        bill_title=bill.title if bill else None,
+        amendment=ids.amendment(chamber, amendment.number or 0, vote.congress) if numbered else None,
+        purpose=amendment.purpose,
+        author=tidy(amendment.author),
+        tie_break=_tie_break(vote, voters),
+    )
+
+
+def _wording(vote_type: str | None, question: str) -> str:
+    """``type`` is the wording, but it drops what cloture is on."""
+    if not vote_type or question.startswith("On Cloture on the Motion to Proceed"):
+        return question.partition(":")[0]
+    return vote_type
+
+
+def _tie_break(vote: _Vote, voters: dict[str, list[Voter]]) -> Choice | None:
+    choice = None
+    for word, listed in vote.votes.items():
+        if len(listed) > len(voters[word]):
+            for name in listed:
+                if isinstance(name, str) and name.strip().upper() != "VP":
+                    raise BadFile(
+                        f"the voter {quoted(name)} under {quoted(word)} is not an object with an id"
+                    )
+            choice = vote_choice(word)
+    return choice
