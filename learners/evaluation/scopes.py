@@ -1,5 +1,7 @@
 """Which roll calls and votes are scored."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -12,12 +14,18 @@ PASSAGE_KINDS = ("passage", "passage-suspension")
 SMALLEST_MINORITY = 0.01
 
 
-def cast_votes(snapshot: Snapshot, questions: pd.DataFrame) -> pd.DataFrame:
+def codes(values: pd.Series, names: Sequence[str] | pd.Index) -> np.ndarray:
+    """Each value's position in ``names``, or -1."""
+    values = values.astype("category")
+    found = pd.Index(names, dtype=object).get_indexer(values.cat.categories.astype(object))
+    return np.append(found, -1)[values.cat.codes.to_numpy()]
+
+
+def cast_votes(votes: pd.DataFrame, questions: pd.DataFrame) -> pd.DataFrame:
     """question, legislator, party, yes: the yes and no votes on ``questions``.
 
     The codes of ``question`` are positions in ``questions``.
     """
-    votes = snapshot.votes
     votes = votes[votes["roll_call"].isin(questions["id"]) & votes["choice"].isin(("yes", "no"))]
     return pd.DataFrame(
         {
@@ -41,10 +49,9 @@ def movers(view: View, questions: pd.DataFrame) -> pd.DataFrame:
     return sponsors.sort_values(["of", "legislator"], ascending=False).drop_duplicates("question")
 
 
-def contested_passage(snapshot: Snapshot, questions: pd.DataFrame) -> pd.DataFrame:
-    """Passage votes with a minority of at least 1%. This is hindsight: it reads the votes."""
-    questions = questions[questions["kind"].isin(PASSAGE_KINDS)]
-    share = cast_votes(snapshot, questions).groupby("question", observed=False)["yes"].mean().to_numpy()
+def contested(votes: pd.DataFrame, questions: pd.DataFrame) -> pd.DataFrame:
+    """The questions with a minority of at least 1%. This is hindsight: it reads the votes."""
+    share = cast_votes(votes, questions).groupby("question", observed=False)["yes"].mean().to_numpy()
     return questions[np.minimum(share, 1 - share).round(9) >= SMALLEST_MINORITY].reset_index(drop=True)
 
 
@@ -56,7 +63,7 @@ def questions_in_scope(
         raise LearnerError(f"unknown scope {scope!r}: choose from {', '.join(SCOPES)}")
     if scope != "passage":
         return questions, []
-    questions = contested_passage(snapshot, questions)
+    questions = contested(snapshot.votes, questions[questions["kind"].isin(PASSAGE_KINDS)])
     texts, sponsorships = snapshot.texts, snapshot.sponsorships
     conditions = {
         "summary": texts.loc[texts["kind"] == "summary", "bill"],

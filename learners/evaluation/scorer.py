@@ -10,7 +10,7 @@ import pandas as pd
 
 from graphstore.snapshot import Snapshot
 from learners.evaluation import baselines, metrics
-from learners.evaluation.scopes import cast_votes, positions, questions_in_scope, spoke
+from learners.evaluation.scopes import cast_votes, codes, positions, questions_in_scope, spoke
 from learners.model import LearnerError, Predictions
 from learners.view import View
 
@@ -32,9 +32,9 @@ class Scorer:
         known_only: bool = False,
     ) -> None:
         self._snapshot, self._view, self._trained_on = snapshot, View(snapshot), trained_on
-        self._trained_votes = cast_votes(snapshot, trained_on)
+        self._trained_votes = cast_votes(snapshot.votes, trained_on)
         self.notes: list[str] = []
-        votes = cast_votes(snapshot, questions)
+        votes = cast_votes(snapshot.votes, questions)
         votes["newcomer"] = ~votes["legislator"].isin(self._trained_votes["legislator"].unique())
         votes["scored"] = spoke(self._view, questions, votes) if speakers_only else True
         votes["scored"] &= ~(votes["newcomer"] & known_only)
@@ -108,8 +108,8 @@ class Scorer:
         """The prediction for each scored vote, and how many had none."""
         questions, legislators = (self._votes[key].cat.categories for key in ("question", "legislator"))
         question, legislator = (
-            _codes(members["question"], questions),
-            _codes(members["legislator"], legislators),
+            codes(members["question"], questions),
+            codes(members["legislator"], legislators),
         )
         wanted = (question >= 0) & (legislator >= 0)
         given = pd.Series(members["p_yes"].to_numpy(float), question * len(legislators) + legislator)[wanted]
@@ -206,8 +206,3 @@ class Scorer:
             passes = np.bincount(roll_call, p_yes >= 0.5) / np.bincount(roll_call) > needed
             sums[name] = self._sums(p_yes[self._scored.index]) | self._outcome_sums(passes)
         return sums
-
-
-def _codes(values: pd.Series, categories: pd.Index) -> np.ndarray:
-    """Each value's position in ``categories``, or -1."""
-    return values.astype("category").cat.set_categories(categories).cat.codes.to_numpy(np.int64)
