@@ -1,7 +1,7 @@
 """`up`, `down` and `status`."""
 
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -28,6 +28,7 @@ def down(as_json: Json = False) -> None:
 
 def status(
     show_password: Annotated[bool, typer.Option("--show-password", help="Add the Neo4j password.")] = False,
+    check: Annotated[bool, typer.Option("--check", help="Exit with status 1 if a service is down.")] = False,
     as_json: Json = False,
 ) -> None:
     """Show the services and how to connect to Neo4j. Starts nothing."""
@@ -38,7 +39,13 @@ def status(
         facts["neo4j_password"] = settings.neo4j_password
     if as_json:
         print_json(facts | {"services": {name: asdict(state) for name, state in states.items()}})
-        return
+    else:
+        _print_status(states, facts)
+    if check and any(state.state not in ("running", "reachable", "external") for state in states.values()):
+        raise typer.Exit(1)
+
+
+def _print_status(states: dict[str, services.State], facts: dict[str, Any]) -> None:
     print_table({"service": name} | asdict(state) for name, state in states.items())
     say()
     for name, value in facts.items():

@@ -1,11 +1,10 @@
 """Local Neo4j, Redis and worker, run as the current user under `Settings.home`."""
 
-import hashlib
 import logging
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from urllib.parse import urlsplit
 
 from filelock import FileLock, Timeout
@@ -22,21 +21,16 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class _Recipe:
     launch: Callable[[Service, Settings], None]
-    answers: Callable[[Service], bool]
+    answers: Callable[[Service, Settings], bool]
     seconds_to_stop: float
-
-
-def _launch_worker(service: Service, settings: Settings) -> None:
-    command = [sys.executable, "-m", "whipgraph", "worker"]
-    service.start(command, settings.environment(), _connections(settings))
 
 
 _RECIPES = {
     "neo4j": _Recipe(servers.launch_neo4j, servers.neo4j_answers, seconds_to_stop=120),
     "redis": _Recipe(servers.launch_redis, servers.redis_answers, seconds_to_stop=30),
-    "worker": _Recipe(_launch_worker, lambda service: True, seconds_to_stop=10),
+    "worker": _Recipe(servers.launch_worker, servers.worker_answers, seconds_to_stop=10),
 }
-_SECONDS_TO_START = 600
+_SECONDS_TO_START = 300
 
 
 def ensure(settings: Settings, *, redis: bool = False, worker: bool = False) -> Settings:
@@ -54,7 +48,7 @@ def ensure(settings: Settings, *, redis: bool = False, worker: bool = False) -> 
             before = with_local_addresses(settings)
             _start([service for service in needed if service.name != "worker"], settings)
             # A running worker keeps the addresses it was given, so it follows a server that had to move.
-            moved = _connections(before) != _connections(with_local_addresses(settings))
+            moved = servers.connections(before) != servers.connections(with_local_addresses(settings))
             if "worker" in local and (worker or (moved and local["worker"].running())):
                 _start([local["worker"]], settings)
     return with_local_addresses(settings)
@@ -128,20 +122,12 @@ def _local_names(settings: Settings) -> list[str]:
     ]
 
 
-def _connections(settings: Settings) -> str:
-    parts = (
-        settings.neo4j_uri,
-        settings.neo4j_user,
-        settings.neo4j_password,
-        settings.redis_url,
-        settings.storage,
-    )
-    return hashlib.sha256(repr(parts).encode()).hexdigest()
-
-
 def _is_current(service: Service, settings: Settings) -> bool:
     record = service.running()
-    return record is not None and record.connections in ("", _connections(with_local_addresses(settings)))
+    return record is not None and record.connections in (
+        "",
+        servers.connections(with_local_addresses(settings)),
+    )
 
 
 def _is_ready(service: Service, settings: Settings) -> bool:
@@ -161,7 +147,8 @@ def _start(services: list[Service], settings: Settings) -> None:
         log.info(f"Starting {service.name}")
         _RECIPES[service.name].launch(service, with_local_addresses(settings))
     for service in waiting:
-        service.await_ready(_RECIPES[service.name].answers, _SECONDS_TO_START)
+        answers = partial(_RECIPES[service.name].answers, service, with_local_addresses(settings))
+        service.await_ready(answers, _SECONDS_TO_START)
 
 
 def _stop(service: Service) -> bool:

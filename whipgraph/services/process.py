@@ -55,7 +55,14 @@ class Service:
     def running(self) -> PidFile | None:
         """The pid file, if the process it names is alive and ours."""
         record = self.recorded()
-        return record if record and self._owns(record.pid) else None
+        return record if record and self.owns(record.pid) else None
+
+    def owns(self, pid: int) -> bool:
+        """Whether `pid` is this service or one of its children."""
+        try:
+            return psutil.Process(pid).environ().get(_MARKER) == self._identity
+        except (psutil.Error, OSError, ValueError, TypeError):
+            return False
 
     def died(self) -> bool:
         """Whether the process ended without being stopped."""
@@ -76,12 +83,12 @@ class Service:
                 start_new_session=True,
             )
         self._record(PidFile(child.pid, connections=connections))
-        wait_until(lambda: self._owns(child.pid) or child.poll() is not None, 5)
+        wait_until(lambda: self.owns(child.pid) or child.poll() is not None, 5)
 
-    def await_ready(self, answers: Callable[["Service"], bool], seconds: float) -> None:
-        wait_until(lambda: not self.running() or answers(self), seconds)
+    def await_ready(self, answers: Callable[[], bool], seconds: float) -> None:
+        wait_until(lambda: not self.running() or answers(), seconds)
         record = self.running()
-        if record and answers(self):
+        if record and answers():
             self._record(replace(record, ready=True))
             return
         if not record:
@@ -94,7 +101,7 @@ class Service:
 
     def stop(self, patience: float) -> bool:
         """Ask the process to end, and after `patience` seconds kill it. Says whether any was running."""
-        family = [process for process in psutil.process_iter() if self._owns(process.pid)]
+        family = [process for process in psutil.process_iter() if self.owns(process.pid)]
         pids = {process.pid for process in family}
         for process in family:
             with suppress(psutil.Error):
@@ -138,12 +145,6 @@ class Service:
     @property
     def _identity(self) -> str:
         return f"{self.name}:{self.home}"
-
-    def _owns(self, pid: int) -> bool:
-        try:
-            return psutil.Process(pid).environ().get(_MARKER) == self._identity
-        except (psutil.Error, OSError, ValueError, TypeError):
-            return False
 
     def _record(self, record: PidFile) -> None:
         write_private(self.file("pid"), json.dumps(asdict(record)))

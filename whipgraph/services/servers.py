@@ -1,9 +1,11 @@
-"""How the local Neo4j and Redis servers are configured, launched and asked whether they are ready."""
+"""How Neo4j, Redis and the worker are configured, launched and asked whether they are ready."""
 
+import hashlib
 import os
 import secrets
 import shlex
 import subprocess
+import sys
 from pathlib import Path
 
 from whipgraph.services import programs
@@ -102,7 +104,7 @@ def _set_first_password(java: list[str], environment: dict[str, str], folder: Pa
         raise ServiceError(f"Could not set up Neo4j in {folder}:\n{result.stdout}{result.stderr}")
 
 
-def neo4j_answers(service: Service) -> bool:
+def neo4j_answers(service: Service, settings: Settings) -> bool:
     """Neo4j opens its port only after its databases have started."""
     return is_listening(HOST, service.port() or 0)
 
@@ -117,13 +119,30 @@ def launch_redis(service: Service, settings: Settings) -> None:
     service.start([str(program), str(conf), "--set-proc-title", "no"], os.environ)
 
 
-def redis_answers(service: Service) -> bool:
-    import redis
+def redis_answers(service: Service, settings: Settings) -> bool:
+    from redis import Redis, RedisError
 
     try:
-        with redis.Redis(
-            HOST, service.port() or 0, password=stored_password(service.home), retry=None
-        ) as client:
+        with Redis.from_url(settings.redis_url or "", socket_timeout=5) as client:
             return bool(client.ping())
-    except redis.RedisError:
+    except RedisError:
         return False
+
+
+def launch_worker(service: Service, settings: Settings) -> None:
+    command = [sys.executable, "-m", "whipgraph", "worker"]
+    service.start(command, settings.environment(), connections(settings))
+
+
+def worker_answers(service: Service, settings: Settings) -> bool:
+    from workers.presence import live_workers
+
+    return any(service.owns(worker.pid) for worker in live_workers(settings))
+
+
+def connections(settings: Settings) -> str:
+    """A digest of the settings on which a worker and its clients must agree."""
+    shared = settings.model_dump_json(
+        include={"neo4j_uri", "neo4j_user", "neo4j_password", "redis_url", "storage"}
+    )
+    return hashlib.sha256(shared.encode()).hexdigest()

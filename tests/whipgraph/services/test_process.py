@@ -1,0 +1,75 @@
+import json
+import os
+import socket
+import subprocess
+
+import psutil
+import pytest
+
+from whipgraph.services.process import HOST, Service, ServiceError, wait_until
+
+
+@pytest.fixture
+def service(tmp_path):
+    (tmp_path / "run").mkdir()
+    service = Service("redis", tmp_path)
+    yield service
+    service.stop(0)
+
+
+@pytest.fixture
+def stranger():
+    with subprocess.Popen(["sleep", "60"]) as process:
+        yield process
+        process.kill()
+
+
+def test_a_pid_that_another_program_now_has_is_left_alone(service, stranger):
+    service.file("pid").write_text(json.dumps({"pid": stranger.pid, "ready": True}))
+    assert service.died()
+    assert not service.stop(1)
+    assert stranger.poll() is None
+    assert not service.died()
+
+
+@pytest.mark.parametrize("text", ["", "123", "{", '{"pid": "x"}', '{"pid": -1}', '{"pid": null}'])
+def test_a_damaged_pid_file_is_stale(service, text):
+    service.file("pid").write_text(text)
+    assert service.died()
+
+
+def test_stop_ends_children_that_ignore_the_request_even_without_a_pid_file(service):
+    service.start(["sh", "-c", "trap '' TERM; sleep 60 & wait"], os.environ)
+    parent = psutil.Process(service.running().pid)
+    assert wait_until(parent.children, 10)
+    family = [parent.pid, parent.children()[0].pid]
+    assert all(map(service.owns, family))
+    service.file("pid").unlink()
+    assert service.stop(0.2)
+    assert not any(map(service.owns, family))
+
+
+def test_a_copy_of_a_home_does_not_own_the_originals_processes(service, tmp_path):
+    service.start(["sleep", "60"], os.environ)
+    copy = Service("redis", tmp_path / "copy")
+    copy.file("pid").parent.mkdir(parents=True)
+    copy.file("pid").write_bytes(service.file("pid").read_bytes())
+    assert not copy.stop(1)
+    assert service.running()
+
+
+def test_a_failed_start_quotes_the_log(service):
+    service.start(["sh", "-c", "echo the disk is full"], os.environ)
+    with pytest.raises(ServiceError, match=r"(?s)stopped while starting.*redis\.log.*the disk is full"):
+        service.await_ready(lambda: False, 30)
+    assert not service.died()
+
+
+def test_a_port_is_kept_while_free_and_given_up_when_taken(service, caplog):
+    port = service.claim_port(None)
+    assert service.claim_port(None) == port
+    with socket.create_server((HOST, port)):
+        with pytest.raises(ServiceError, match=f"Port {port} is taken.*WHIPGRAPH_REDIS_PORT"):
+            service.claim_port(port)
+        assert service.claim_port(None) != port
+    assert f"Port {port} is taken" in caplog.text
