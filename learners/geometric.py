@@ -10,7 +10,7 @@ import torch
 
 with mock.patch.object(torch.jit, "script", lambda target: target, create=True):
     from torch_geometric.data import HeteroData
-    from torch_geometric.nn import DenseGATConv, DenseGCNConv, GATConv, GCNConv
-    from torch_geometric.utils import scatter, softmax
+    from torch_geometric.nn import GATConv
+    from torch_geometric.utils import scatter, to_dense_batch
 
-__all__ = ["DenseGATConv", "DenseGCNConv", "GATConv", "GCNConv", "HeteroData", "scatter", "softmax"]
+__all__ = ["GATConv", "HeteroData", "scatter", "to_dense_batch"]
