@@ -39,6 +39,6 @@ def tidy(text: str | None) -> str | None:
     """Text on one line with single spaces and no control characters. None if nothing is left."""
     if not text:
         return None
-    if _NEEDS_REPAIR.search(text):
+    if not text.isprintable() and _NEEDS_REPAIR.search(text):
         text = text.translate(_REPAIRS)
     return " ".join(text.split()) or None

@@ -5,6 +5,9 @@ import gzip
 import io
 import lzma
 import re
+import tarfile
+import zipfile
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property, partial
@@ -16,6 +19,7 @@ from ingest.decoding import decode, text_stream, to_utf8
 from ingest.errors import BadFile
 
 HEAD_BYTES = 16 * 1024
+UNPACKING_ERRORS = (OSError, EOFError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
 _COMPRESSIONS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b\x08": gzip.open,
     b"\xfd7zXZ\x00": lzma.open,

@@ -49,18 +49,30 @@ def parse_xml(file: File) -> Element:
 
 def text_of(element: Element | None, path: str = ".") -> str | None:
     """All the text inside the first element at ``path``, tidied. None if there is none."""
-    found = None if element is None else element.find(path)
-    return None if found is None else tidy("".join(found.itertext()))  # type: ignore[arg-type]
+    found = None if element is None else _find(element, path)
+    if found is None:
+        return None
+    return tidy("".join(found.itertext()) if len(found) else found.text)  # type: ignore[arg-type]
+
+
+def child(element: Element, path: str) -> Element:
+    """The first element at ``path``, which must be there."""
+    found = _find(element, path)
+    if found is None:
+        raise BadFile(f"<{element.tag}> has no <{path}>", element.sourceline)
+    return found
 
 
 def date_of(element: Element, path: str) -> dt.date | None:
-    found = element.find(path)
+    found = _find(element, path)
     return None if found is None else optional_date(found.text, found.sourceline)
 
 
 def number_of(element: Element, path: str) -> int:
-    """The whole number at ``path``, which must be there."""
-    found = element.find(path)
-    if found is None:
-        raise BadFile(f"<{element.tag}> has no <{path}>", element.sourceline)
+    found = child(element, path)
     return whole_number(text_of(found) or "", f"<{path}>", found.sourceline)
+
+
+def _find(element: Element, path: str) -> Element | None:
+    """As ``element.find``, and several times faster for a plain tag."""
+    return next(element.iterchildren(path), None) if path.isalpha() else element.find(path)

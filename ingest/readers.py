@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import Protocol
 
 from graphstore.records import Document
-from ingest import uk, us
+from ingest import tables, uk, us
 from ingest.files import File
 
 
@@ -21,4 +21,4 @@ class Reader(Protocol):
 
 
 #: The first reader that recognises a file reads it.
-READERS: tuple[Reader, ...] = (*us.READERS, *uk.READERS)
+READERS: tuple[Reader, ...] = (*us.READERS, *uk.READERS, *tables.READERS)

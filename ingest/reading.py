@@ -1,11 +1,7 @@
 """From paths to documents: walks folders and archives, and hands each file to its reader."""
 
 import logging
-import lzma
 import os
-import tarfile
-import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
@@ -14,7 +10,7 @@ import msgspec
 from graphstore.records import Document
 from ingest import archives, limits
 from ingest.errors import BadFile, Skip
-from ingest.files import File, is_clutter, on_disk
+from ingest.files import UNPACKING_ERRORS, File, is_clutter, on_disk
 from ingest.markup import parse_xml, root_name
 from ingest.readers import READERS, Reader
 from ingest.structured import parse_json
@@ -23,7 +19,6 @@ log = logging.getLogger(__name__)
 
 _TEXT_SUFFIXES = {".csv", ".tsv", ".json", ".xml", ".yaml", ".yml"}
 _BINARY_SUFFIXES = {".parquet", ".xlsx", ".zip", ".tar", ".tgz", ".txz"}
-_UNPACKING_ERRORS = (EOFError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
 
 
 class Rejected(msgspec.Struct, frozen=True):
@@ -127,7 +122,7 @@ def _read(
     except Skip as skip:
         yield Skipped(file.path, str(skip)), 1.0
     except Exception as error:  # Whatever one file does to a parser, the other files must load.
-        yield Rejected(file.path, _cause(error)), 1.0
+        yield Rejected(file.path, _cause(error).removeprefix(file.path).lstrip(",: ")), 1.0
 
 
 def _reader_for(file: File) -> Reader | None:
@@ -167,7 +162,7 @@ def _cause(error: Exception) -> str:
         return str(error)
     if isinstance(error, OSError) and error.strerror:
         return f"cannot be read: {error.strerror}"
-    if isinstance(error, (*_UNPACKING_ERRORS, OSError)):
+    if isinstance(error, UNPACKING_ERRORS):
         return f"is cut off or damaged: {error}"
     log.debug("A reader met a fault that it has no message for", exc_info=error)
     return f"could not be read: {type(error).__name__}: {str(error)[:200]}"

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from graphstore.vocabulary import Choice
 
@@ -16,6 +17,7 @@ _VOTE_WORDS: dict[Choice, str] = {
 _CHOICES = {word: choice for choice, words in _VOTE_WORDS.items() for word in words.split()}
 
 
+@lru_cache(maxsize=16_384)
 def slug(text: str) -> str:
     """``Sinn Féin`` gives ``sinn-fein``. Letters of other scripts stay."""
     plain = re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", text.casefold()))
@@ -28,6 +30,7 @@ def vote_choice(word: str) -> Choice | None:
     return _CHOICES.get(slug(word))
 
 
+@lru_cache(maxsize=16_384)
 def is_placeholder(member_id: str | None) -> bool:
     """Whether a member id is missing or stands for nobody, as ``0000000``, ``S000`` and ``unknown`` do."""
     text = (member_id or "").strip().lower()

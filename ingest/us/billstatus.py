@@ -83,7 +83,7 @@ def _people(ids: Ids, measure: Element) -> Iterator[tuple[str, Element, Role]]:
     roles: tuple[Role, Role] = ("sponsor", "cosponsor")
     for role in roles:
         for item in measure.iterfind(f"{role}s/item"):
-            if member := ids.member(text_of(item, ".//bioguideId")):
+            if member := ids.member(text_of(item, "bioguideId") or text_of(item, "identifiers/bioguideId")):
                 yield member, item, role
 
 

@@ -10,6 +10,7 @@ from ingest.errors import BadFile, quoted
 from ingest.files import File
 from ingest.words import is_placeholder, slug
 
+_LIS = re.compile(r"S\d{3,4}")
 _CHAMBERS = {"h": "House", "s": "Senate"}
 _BILL_TYPES = {"hr", "hres", "hjres", "hconres", "s", "sres", "sjres", "sconres"}
 _PARTY_SPELLINGS = {
@@ -36,11 +37,7 @@ class Ids(NamedTuple):
         if code is None or is_placeholder(code):
             return None
         code = code.strip().upper()
-        return (
-            f"{self.legislature}:lis:{code}"
-            if re.fullmatch(r"S\d{3,4}", code)
-            else f"{self.legislature}:{code}"
-        )
+        return f"{self.legislature}:lis:{code}" if _LIS.fullmatch(code) else f"{self.legislature}:{code}"
 
     def alias(self, scheme: str, code: str | int | None) -> str | None:
         """From a ``lis``, ``thomas`` or ``icpsr`` id. A spreadsheet drops the zeros that lead a THOMAS id."""

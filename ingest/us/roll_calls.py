@@ -11,7 +11,7 @@ from ingest.errors import BadFile, quoted
 from ingest.us.ids import Ids
 from ingest.us.measures import stated
 from ingest.us.questions import VACATED, classify, result_of, stated_threshold
-from ingest.us.voters import Ballot, Voter, ballots, is_unidentified, named_member
+from ingest.us.voters import Ballot, Voter, ballots, named_member
 
 _AMENDMENT_WORD = re.compile(r"\b(am(en)?dt|amnd?t|amendment|amdmt|amend|adt)s?\b", re.IGNORECASE)
 
@@ -81,13 +81,14 @@ def records(ids: Ids, tally: Tally) -> tuple[RollCall, tuple[Record, ...], tuple
         tie_break=tally.tie_break,
     )
     members = [ballot.member for ballot in cast]
-    parties = [party for party in dict.fromkeys([ballot.party for ballot in cast]) if party]
+    parties = [party for party in {ballot.voter.party: ballot.party for ballot in cast}.values() if party]
     measures = () if vacated else _measures(ids, tally, kind, author)
     warnings = tuple(
         f"{quoted(member.name or 'A voter')} has no member id, and is kept apart as {member.id}"
-        for member in filter(is_unidentified, members)
+        for member in members
+        if ":unidentified:" in member.id
     )
-    return record, (chamber, session, *measures, *parties, *members), warnings
+    return record, (chamber, session, *measures, *dict.fromkeys(parties), *members), warnings
 
 
 def _author(tally: Tally, cast: Sequence[Ballot]) -> str | None:

@@ -53,10 +53,6 @@ def ballots(ids: Ids, roll_call: str, by_word: Mapping[str, Sequence[Voter]], el
     return _each_once(_with_stand_in_ids(ids, roll_call, cast))
 
 
-def is_unidentified(member: Legislator) -> bool:
-    return ":unidentified:" in member.id
-
-
 @lru_cache(maxsize=65_536)
 def _ballot(ids: Ids, word: str, voter: Voter) -> Ballot:
     """Cached, since a congress repeats a few thousand ballots a million times."""
