@@ -1,0 +1,154 @@
+import dataclasses
+import datetime as dt
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from graphstore.snapshot import Snapshot, table
+from learners.model import LearnerError
+from learners.view import View
+from tests.learners.synthetic import (
+    CHAMBER,
+    HARBOUR,
+    LANTERN,
+    PENDING_BILL,
+    PENDING_MOTION,
+    SWITCHER,
+    sitting_day,
+    synthetic_snapshot,
+)
+
+SNAPSHOT = synthetic_snapshot(days=10, members=20)
+VIEW = View(SNAPSHOT)
+DAY = sitting_day(7)
+AMENDMENT, PASSAGE, MOTION = (VIEW.questions(DAY, DAY).iloc[[row]] for row in range(3))
+
+
+def on(days):
+    return pd.Timestamp(DAY) + pd.Timedelta(days=days)
+
+
+def view_with(**tables):
+    return View(dataclasses.replace(SNAPSHOT, **{name: table(name, rows) for name, rows in tables.items()}))
+
+
+def test_questions_include_both_days_and_no_result():
+    questions = VIEW.questions(sitting_day(2), sitting_day(3))
+    assert len(questions) == 6
+    assert "result" not in questions
+
+
+def test_the_past_stops_short_of_the_day():
+    past = VIEW.before(DAY)
+    assert past.roll_calls["date"].max() == past.votes["known"].max() == on(-2)
+    assert sum(len(known.votes) for known, _ in VIEW.replay(VIEW.questions(None, DAY))) == len(past.votes)
+
+
+def test_recent_votes_are_those_of_earlier_days():
+    recent = VIEW.recent(CHAMBER, DAY, np.array([SWITCHER, "toy:nobody"]), size=9)
+    assert list(recent.roll_calls["id"]) == list(VIEW.questions(sitting_day(4), sitting_day(6))["id"])
+    votes = SNAPSHOT.votes[SNAPSHOT.votes["roll_call"].isin(recent.roll_calls["id"])]
+    sides = votes["choice"].astype(str).map({"yes": 1, "no": -1, "absent": 0})
+    assert list(recent.sides[:, 0]) == list(sides[votes["legislator"] == SWITCHER])
+    assert list(recent.margins) == list(sides.groupby(votes["roll_call"].astype(str), sort=False).sum())
+    assert not recent.sides[:, 1].any()
+
+
+def test_seats_are_the_same_whether_or_not_absentees_are_listed():
+    unlisted = View(synthetic_snapshot(days=10, members=20, lists_absent=False))
+    seats = VIEW.seats(VIEW.questions())
+    assert len(seats) == 20 * 30
+    pd.testing.assert_frame_equal(seats, unlisted.seats(unlisted.questions()))
+
+
+def test_seats_name_no_one_who_has_yet_to_arrive():
+    assert len(VIEW.seats(VIEW.questions(None, sitting_day(1)))["legislator"].cat.categories) == 20
+
+
+@pytest.mark.parametrize(("number", "party"), [(4, HARBOUR), (5, LANTERN)])
+def test_a_pending_vote_has_the_seats_and_parties_of_its_day(number, party):
+    seats = VIEW.seats(VIEW.pending("toy:bill-5", sitting_day(number)))
+    held = VIEW.seats(VIEW.questions(sitting_day(number), sitting_day(number)).head(1))
+    assert list(seats["legislator"]) == list(held["legislator"])
+    assert seats.set_index("legislator").at[SWITCHER, "party"] == party
+
+
+def test_without_terms_or_memberships_the_last_roll_call_sits_on():
+    view = view_with(terms=[], memberships=[])
+    seats = view.seats(view.pending(PENDING_BILL, SNAPSHOT.as_of))
+    last = VIEW.seats(VIEW.questions().tail(1))
+    assert seats[["legislator", "party"]].equals(last[["legislator", "party"]])
+
+
+def test_a_cosponsor_counts_from_the_day_after_joining_through_their_last_day():
+    spells = {
+        "early": (-3, None),
+        "today": (0, None),
+        "late": (1, None),
+        "left": (-3, -1),
+        "leaving": (-3, 0),
+    }
+    rows = [
+        {
+            "measure": "toy:bill-7",
+            "legislator": name,
+            "role": "cosponsor",
+            "known": on(start),
+            "to": None if end is None else on(end),
+        }
+        for name, (start, end) in spells.items()
+    ]
+    view = view_with(sponsorships=rows)
+    assert set(view.sponsors(PASSAGE)["legislator"]) == {"early", "leaving"}
+    assert set(view.sponsors(AMENDMENT)["of"]) == {"bill"}
+    assert view.sponsors(PASSAGE, cosponsors=False).empty
+
+
+def test_a_text_counts_from_the_day_after_its_date_and_otherwise_the_title_stands_in():
+    def view(*days):
+        return view_with(
+            texts=[{"bill": "toy:bill-7", "kind": "summary", "text": str(n), "known": on(n)} for n in days]
+        )
+
+    assert list(view(-9, -1, 0, 1).texts(PASSAGE)) == ["-1"]
+    assert list(view(0, 1).texts(PASSAGE)) == list(VIEW.titles(PASSAGE))
+    assert list(view(1, 2).texts(PASSAGE, known_by=on(2))) == ["1"]
+    assert list(view(3).texts(PASSAGE, known_by=on(2))) == list(VIEW.titles(PASSAGE))
+
+
+def test_speeches_stop_at_the_division():
+    assert list(VIEW.speeches(MOTION)["id"]) == [f"toy:debate-7.{order}" for order in range(10, 18)]
+    assert len(VIEW.speeches(VIEW.pending(PENDING_MOTION, SNAPSHOT.as_of))) == 8
+
+
+@pytest.mark.parametrize(
+    ("kind", "threshold"), [(None, "1/2"), ("passage-suspension", "2/3"), ("cloture", "3/5")]
+)
+def test_a_pending_vote_takes_the_threshold_of_its_kind(kind, threshold):
+    assert list(VIEW.pending(PENDING_BILL, SNAPSHOT.as_of, kind=kind)["threshold"]) == [threshold]
+
+
+def test_cloture_on_a_bill_does_not_take_the_threshold_of_cloture_on_nominations():
+    rows = SNAPSHOT.roll_calls
+    view = view_with(roll_calls=rows.assign(kind=rows["kind"].replace("motion", "cloture")))
+    assert list(view.pending(PENDING_BILL, SNAPSHOT.as_of, kind="cloture")["threshold"]) == ["3/5"]
+
+
+@pytest.mark.parametrize(
+    ("measure", "day", "chamber", "message"),
+    [
+        ("toy:nothing", DAY, None, "toy:nothing is not in the graph"),
+        (PENDING_BILL, sitting_day(0), None, "is not in the graph on 2020-01-06"),
+        (PENDING_BILL, SNAPSHOT.as_of, "toy:senate", "name the chamber .*: toy:assembly"),
+    ],
+)
+def test_a_vote_that_cannot_be_asked_for_says_why(measure, day, chamber, message):
+    with pytest.raises(LearnerError, match=message):
+        VIEW.pending(measure, day, chamber)
+
+
+def test_an_empty_snapshot_answers_with_empty_frames():
+    view = View(Snapshot.of("toy", dt.date(2020, 1, 1)))
+    for answer in (view.seats, view.sponsors, view.titles, view.texts, view.speeches, view.debate_titles):
+        assert answer(view.questions()).empty
