@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from graphstore.queries.errors import WrongCall
 from whipgraph.cli.output import OUR_PACKAGES, note
 from workers.errors import RequestError
 
@@ -38,4 +39,4 @@ def reporting_errors() -> Iterator[None]:
             f"unexpected {type(error).__name__}: {error}\nRun again with WHIPGRAPH_DEBUG=1 for the traceback."
         )
         note(f"Error: {message or bug}", style="red")
-        sys.exit(2 if isinstance(error, RequestError) else 1)
+        sys.exit(2 if isinstance(error, RequestError | WrongCall) else 1)

@@ -1,0 +1,33 @@
+from whipgraph.demo import Size, generate
+from workers.ingestion import ingest_paths
+
+
+def dump(graph):
+    nodes = graph.read(
+        "MATCH (n) WHERE NOT n:Meta AND NOT n:Job RETURN labels(n) AS labels, n ORDER BY labels, n.id"
+    )
+    return nodes, graph.read("MATCH ()-[r]->() RETURN type(r) AS type, count(*) AS n ORDER BY type")
+
+
+def test_the_demo_replaces_an_earlier_one_and_leaves_other_data_alone(graph, worker, cli, tmp_path):
+    # The same ids as the demo's own, but for the legislature.
+    ingest_paths(
+        graph,
+        [generate(tmp_path / "other", Size(members=10, bills=2, debates=2)).folder],
+        legislature="other",
+    )
+    before = dump(graph)
+    ingest_paths(
+        graph,
+        [generate(tmp_path / "old", Size(members=25, bills=2, debates=2), 7).folder],
+        legislature="demo",
+    )
+
+    result = cli("demo", "--size", 20, "--json").json()
+    forecast = result["forecast"]
+    assert sum(row["members"] for row in result["whip_count"]) == forecast["members"] == 20
+    assert forecast["low"] <= forecast["expected_yes"] <= forecast["high"]
+    assert graph.read(result["cypher"]) == result["whip_count"]
+
+    cli("demo", "--remove")
+    assert dump(graph) == before

@@ -1,0 +1,115 @@
+"""`whipgraph demo`."""
+
+import datetime as dt
+import shutil
+from dataclasses import replace
+from typing import Annotated
+
+import msgspec
+import typer
+from filelock import FileLock
+
+from graphstore.example import WHIP_COUNT
+from graphstore.forecasts import Forecast
+from graphstore.forget import forget
+from graphstore.queries.answer import ask
+from graphstore.queries.table import Table
+from whipgraph.cli.common import Json, open_graph, started
+from whipgraph.cli.output import note, print_json, print_table, progress, say
+from whipgraph.demo import LEGISLATURE, Generated, Size, generate
+from workers import client
+from workers.errors import JobError
+from workers.ingestion import ingest_paths
+from workers.settings import Settings
+
+# The generated sittings run to the end of 2024. The last months are kept back for a backtest.
+_TRAINED_UNTIL = dt.date(2024, 6, 30)
+_BACKTEST = dt.date(2024, 7, 1), dt.date(2024, 12, 31)
+
+
+def demo(
+    size: Annotated[int, typer.Option(min=10, max=1000, help="Members in each chamber.")] = Size.members,
+    seed: Annotated[int, typer.Option(help="Another seed gives another legislature.")] = 0,
+    remove: Annotated[bool, typer.Option("--remove", help="Take the demo out of the graph instead.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Generate a fictional legislature, ingest it, train on a worker, and forecast a bill.
+
+    It is stored as the legislature `demo`, apart from real data, and replaces any earlier demo.
+    """
+    if remove:
+        _remove(as_json)
+        return
+    settings = started(worker=True)
+    settings.home.mkdir(parents=True, exist_ok=True)
+    with FileLock(settings.home / "demo.lock"):
+        generated = _load(settings, replace(Size(), members=size), seed)
+        forecast = _forecast(settings, generated)
+        with settings.graph() as graph:
+            count = ask(graph, WHIP_COUNT, {"bill": forecast.subject})
+    if as_json:
+        result = {
+            "legislature": LEGISLATURE,
+            "files": generated.folder,
+            "forecast": msgspec.to_builtins(forecast),
+        }
+        print_json(result | {"whip_count": count.rows, "cypher": count.standalone_cypher()})
+    else:
+        _print(forecast, count)
+
+
+def _remove(as_json: bool) -> None:
+    with open_graph() as graph:
+        forget(graph, LEGISLATURE)
+    if as_json:
+        print_json({"removed": LEGISLATURE})
+    else:
+        say("The demo is out of the graph.")
+
+
+def _load(settings: Settings, size: Size, seed: int) -> Generated:
+    folder = settings.home / "demo-files"
+    shutil.rmtree(folder, ignore_errors=True)
+    generated = generate(folder, size, seed)
+    note(f"1/4 Generated a fictional legislature with {generated.roll_calls:,} roll calls in {folder}")
+    with settings.graph() as graph:
+        forget(graph, LEGISLATURE)
+        report = ingest_paths(graph, [folder], legislature=LEGISLATURE)
+    for rejected in report.rejections:
+        raise JobError(f"the generated file {rejected.file} was rejected: {rejected.cause}")
+    note(f"2/4 Ingested {report.files_read:,} files with {report.votes_written:,} member votes")
+    return generated
+
+
+def _forecast(settings: Settings, generated: Generated) -> Forecast:
+    """Train, backtest and forecast every pending bill. Returns the closest call."""
+    with progress("Training") as update:
+        run = client.train(
+            settings,
+            "whip",
+            legislature=LEGISLATURE,
+            until=_TRAINED_UNTIL,
+            progress=lambda step, done, total: update(done, total or None),
+        )
+    note(f"3/4 Trained {run.id} on a worker, up to {_TRAINED_UNTIL}")
+    start, end = _BACKTEST
+    backtest = client.predict(settings, "whip", legislature=LEGISLATURE, start=start, end=end)
+    ahead = [client.predict(settings, "whip", bill=bill).forecasts[0] for bill in generated.pending_bills]
+    note(f"4/4 Wrote forecasts for {len(backtest.forecasts)} later roll calls and {len(ahead)} pending bills")
+    return min(ahead, key=lambda forecast: abs((forecast.p_pass or 0) - 0.5))
+
+
+def _print(forecast: Forecast, count: Table) -> None:
+    say(f"\nPredicted whip count for {forecast.subject}, a fictional bill: {forecast.title}\n", style="bold")
+    print_table(count.rows)
+    say(
+        f"\nExpected yes votes: {forecast.expected_yes:.0f} of {forecast.members} "
+        f"(90% interval {forecast.low} to {forecast.high}). Chance of passing: {forecast.p_pass:.0%}."
+    )
+    say("\nThe Cypher behind the table, which `whipgraph query` runs as it stands:\n", style="bold")
+    say(count.standalone_cypher(), style="cyan")
+    say("\nNext (after `make demo`, run `source .venv/bin/activate` first):", style="bold")
+    say(f"  whipgraph query swing-members --param question={forecast.subject}")
+    say("  whipgraph serve            browse it")
+    say("  whipgraph demo --remove    take the demo out of the graph")
+    say("  whipgraph down             stop the services")
