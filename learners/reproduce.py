@@ -39,7 +39,7 @@ class Table:
 class Reproduction(Protocol):
     def plan(self, snapshot: "Snapshot", options: Mapping[str, Any]) -> Plan:
         """List the trials. ``options`` may hold ``variants`` (a list of names), ``seed``, and the user's
-        ``--option KEY=VALUE`` pairs as text. An unknown name or key is a ``LearnerError``."""
+        ``--set KEY=VALUE`` pairs as text. An unknown name or key is a ``LearnerError``."""
 
     def run(self, snapshot: "Snapshot", trial: Trial, workspace: Workspace) -> Result:
         """Run one trial. ``workspace.checkpoints`` is that trial's own."""

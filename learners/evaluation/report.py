@@ -22,6 +22,12 @@ _SCORES = {
 _MEMBER_SCORES = ("accuracy", "mcc", "brier", "ece")
 
 
+def cell(value: str | int | float | None) -> str:
+    if value is None:
+        return "–"
+    return value if isinstance(value, str) else f"{value:,}" if isinstance(value, int) else f"{value:.2f}"
+
+
 def heading(scores: Scores) -> str:
     return (
         f"Trained to {scores['until']}, tested from {scores['from']} to {scores['to']},"
@@ -82,7 +88,9 @@ def html(scores: Scores) -> str:
     pages = Environment(
         loader=PackageLoader(__package__, "."), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
-    return pages.get_template("report.html").render(scores=scores, overview=overview, sections=sections)
+    return pages.get_template("report.html").render(
+        cell=cell, scores=scores, overview=overview, sections=sections
+    )
 
 
 def _label(name: str, found: Scores) -> str:

@@ -57,13 +57,13 @@ def plan(snapshot: Snapshot, options: Mapping[str, Any]) -> Plan:
         raise LearnerError("choose variants with --variant")
     if parse(settings).schedule == "fast":
         settings = {"epochs": EPOCHS} | settings
-    trials, notes = [], list(_NOTES)
+    view, trials, notes = View(snapshot), [], list(_NOTES)
     for text in _TEXT_NAMES:
         # Meta-Only reads no text, so it is the yardstick in both tables.
         variants = [name for name, v in VARIANTS.items() if name in wanted and v.text in (text, None)]
         if text == "full" and not any(VARIANTS[name].text for name in variants):
             continue
-        trains, tests, missing = _sessions(_in_scope(snapshot, text), text)
+        trains, tests, missing = _sessions(_in_scope(snapshot, view, text), text)
         notes += missing
         study = {"text": text, "trains": trains, "seed": int(options.get("seed", 0)), "settings": settings}
         splits: list[Trial] = [{"fold": fold, "tests": []} for fold in range(FOLDS) if trains]
@@ -78,7 +78,7 @@ def plan(snapshot: Snapshot, options: Mapping[str, Any]) -> Plan:
 def run(snapshot: Snapshot, trial: Trial, workspace: Workspace) -> Result:
     """For each column of the table: each row's accuracy, and the size of the test set."""
     view = View(snapshot)
-    learn, tests = _split(_in_scope(snapshot, trial["text"]), trial)
+    learn, tests = _split(_in_scope(snapshot, view, trial["text"]), trial)
     model = None
     if trial["variant"] != "baselines":
         chosen = parse(trial["settings"] | {"variant": trial["variant"], "learn_from": "passage"})
@@ -150,8 +150,8 @@ def _study_tables(text: str, trains: list[str], totals: Mapping[str, Any]) -> li
     return [accuracy, sizes]
 
 
-def _in_scope(snapshot: Snapshot, text: str) -> pd.DataFrame:
-    questions = View(snapshot).questions()
+def _in_scope(snapshot: Snapshot, view: View, text: str) -> pd.DataFrame:
+    questions = view.questions()
     questions = questions[questions["kind"].isin(PASSAGE_KINDS) & questions["session"].notna()]
     texts, sponsorships = snapshot.texts, snapshot.sponsorships
     first = texts[texts["kind"] == text].groupby("bill")["known"].min().reindex(questions["bill"]).to_numpy()

@@ -76,6 +76,8 @@ def parse(options: Mapping[str, Any]) -> Settings:
     given = {key.replace("-", "_"): value for key, value in options.items() if value is not None}
     if "variant" in given:
         given["variant"] = variant_name(str(given["variant"]))
+    if given.get("preset") == "paper":
+        given["schedule"] = given.pop("preset")
     if given.get("schedule") == "paper":
         given = _PAPER_SCHEDULE | given
     try:

@@ -31,7 +31,9 @@ def test_the_table_stands_beside_the_papers_and_says_what_is_missing(workspace, 
         ["Lookup table", None, None],
     ]
     assert plan.notes[-1].endswith("109, 110, 111, 113.")
-    votes = snapshot.votes.merge(reproduce._in_scope(snapshot, "summary"), left_on="roll_call", right_on="id")
+    votes = snapshot.votes.merge(
+        reproduce._in_scope(snapshot, View(snapshot), "summary"), left_on="roll_call", right_on="id"
+    )
     votes = votes[votes["choice"].isin(["yes", "no"])]
     trained = votes[votes["session"] == "us:112"]
     tested = votes[(votes["session"] == "us:114") & votes["legislator"].isin(trained["legislator"])]

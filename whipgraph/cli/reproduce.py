@@ -1,0 +1,44 @@
+"""`whipgraph reproduce`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from learners.reproduce import PAPERS, Table
+from whipgraph.cli.common import Json, Legislature, started
+from whipgraph.cli.evaluate import show_tables
+from whipgraph.cli.jobs import Assignments, Seed, following, model_options
+from whipgraph.cli.output import print_json
+from workers import evaluation_client
+
+
+def reproduce(
+    paper: Annotated[str, typer.Argument(metavar="PAPER", help=", ".join(PAPERS))],
+    legislature: Legislature = None,
+    variants: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--variant", "--variants", metavar="NAME", help="Run only these: repeat it, or use commas."
+        ),
+    ] = None,
+    seed: Seed = 0,
+    encoder: Annotated[str | None, typer.Option(metavar="NAME", help="As for train.")] = None,
+    glove: Annotated[Path | None, typer.Option(exists=True, dir_okay=False, help="As for train.")] = None,
+    assignments: Assignments = None,
+    as_json: Json = False,
+) -> None:
+    """Run a paper's experiments on the data in the graph, and print its tables. Trials fan out over workers."""
+    evaluation_client.check_paper(paper, seed)
+    options: dict[str, Any] = {**model_options(assignments, encoder=encoder, glove=glove)}
+    if variants:
+        options["variants"] = [name.strip() for given in variants for name in given.split(",")]
+    settings = started(redis=True, worker=True)
+    with following(f"Reproducing {paper}") as progress:
+        run = evaluation_client.reproduce(
+            settings, paper, legislature=legislature, seed=seed, options=options, progress=progress
+        )
+    if as_json:
+        print_json({"paper": paper, "legislature": run.legislature, "run": run.id, **run.metrics})
+    else:
+        show_tables([Table(**table) for table in run.metrics["tables"]], run.metrics["notes"])
