@@ -1,10 +1,20 @@
 """What a sitting is made of, while it is being read."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from graphstore.vocabulary import Result
-from ingest.uk.questions import Form, form_of
+from ingest.uk.questions import AMENDMENTS, NEW_CLAUSE, Form, form_of
 from ingest.uk.transcript import Division
+
+
+class Mover(NamedTuple):
+    """A member who rose is known by ``id``. One named in brackets is known by ``name``."""
+
+    id: str | None = None
+    name: str | None = None
+    #: Hansard does not say that they moved it.
+    inferred: bool = False
 
 
 @dataclass(eq=False)
@@ -14,18 +24,15 @@ class Proposal:
     id: str
     business: "Business"
     lines: list[str]
-    #: The mover's id, where they rose to move it.
-    mover: str | None = None
-    #: The mover's name, where Hansard prints it in brackets.
-    mover_name: str | None = None
-    #: The mover is the member in charge of the business, as Hansard names nobody.
-    inferred: bool = False
+    #: How many speeches the business had when it was proposed.
+    after_speeches: int
+    mover: Mover | None = None
     #: It was moved on an earlier day.
     resumed: bool = False
+    #: It was left to the end of this day.
+    postponed: bool = False
     #: It was left to a later day.
     adjourned: bool = False
-    #: How many speeches the business had when its words were last printed.
-    printed_after: int = 0
 
     @property
     def text(self) -> str:
@@ -34,6 +41,11 @@ class Proposal:
     @property
     def form(self) -> Form:
         return form_of(" ".join(self.lines[:4]))
+
+    @property
+    def is_debated(self) -> bool:
+        """Whether anyone has begun a speech since it was proposed."""
+        return len(self.business.speeches) > self.after_speeches
 
 
 @dataclass(eq=False)
@@ -44,6 +56,8 @@ class Address:
     speaker: str
     order: int
     lines: list[str]
+    #: The member had the floor, so this is no mere intervention.
+    has_floor: bool = False
 
 
 @dataclass(eq=False)
@@ -58,16 +72,26 @@ class Business:
     proposals: list[Proposal] = field(default_factory=list)
     #: The proposals still before the House, the latest last.
     open: list[Proposal] = field(default_factory=list)
-    #: The member who has the floor.
+    #: The speech in progress.
     floor: Address | None = None
     #: The latest speech of each member since the last division.
     latest: dict[str, Address] = field(default_factory=dict)
-    #: The minister or promoter, by id or by name.
-    in_charge: tuple[str | None, str | None] | None = None
-    #: The member who last wound up a debate.
-    wound_up: str | None = None
-    #: Every minor heading belongs to it, as those of Budget resolutions do.
-    has_parts: bool = False
+    #: The minister or promoter, where the proceedings show who that is.
+    in_charge: Mover | None = None
+    #: The member whose amendment the chair said was selected.
+    selected: str | None = None
+
+    def member_in_charge(self) -> Mover | None:
+        """``in_charge``, or else whoever wound up: the last to have the floor, bar movers of amendments."""
+        if self.in_charge:
+            return self.in_charge._replace(inferred=True)
+        amending = {
+            one.mover.id for one in self.proposals if one.mover and one.form in (*AMENDMENTS, NEW_CLAUSE)
+        }
+        for speech in reversed(self.speeches):
+            if speech.has_floor and speech.speaker not in amending:
+                return Mover(speech.speaker, inferred=True)
+        return None
 
 
 @dataclass(eq=False)
@@ -77,9 +101,9 @@ class Decision:
     division: Division
     proposal: Proposal
     order: int
-    #: The question as put, if Hansard prints it.
+    #: The question as put, if Hansard prints it apart from the motion.
     wording: str
     #: The motion is printed right above the division, so there is no doubt which it is.
     certain: bool
-    #: The outcome in words, which counts casting votes, quorums and double majorities.
+    #: The outcome in words, which allows for casting votes, quorums and double majorities.
     result: Result | None = None

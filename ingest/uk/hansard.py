@@ -58,7 +58,7 @@ class _Day:
         self.hints += [Legislator(member, name) for member, name in transcript.names.items()]
         sitting = Sitting(transcript.items)
         self._divided = {decision.proposal for decision in sitting.decisions}
-        for business in sitting.agenda:
+        for business in sitting.agenda.items:
             if business.speeches or business.proposals:
                 self._add_debate(business)
         for decision in sitting.decisions:
@@ -74,23 +74,25 @@ class _Day:
 
     def _motion(self, proposal: Proposal) -> Motion:
         business = proposal.business
-        mover = proposal.mover
-        if not mover and proposal.mover_name:
-            mover = self._directory.find(proposal.mover_name, (one.speaker for one in business.speeches))
-            if not mover and proposal in self._divided:
-                self._warnings.append(
-                    f"{proposal.id}: no one member fits its mover, {quoted(proposal.mover_name)}"
-                )
         return Motion(
             proposal.id,
             text=proposal.text or None,
             date=self._day,
-            mover=mover,
+            mover=self._mover(proposal),
             kind=proposal.form.kind if proposal.lines else "unknown",
             debate=business.id,
             subject=None if proposal.resumed else _subject(proposal),
             closed=not (proposal.adjourned or proposal in business.open) or None,
         )
+
+    def _mover(self, proposal: Proposal) -> str | None:
+        mover = proposal.mover
+        if mover is None or mover.name is None:
+            return mover and mover.id
+        found = self._directory.find(mover.name, (speech.speaker for speech in proposal.business.speeches))
+        if not found and proposal in self._divided:
+            self._warnings.append(f"{proposal.id}: no one member of that day is called {quoted(mover.name)}")
+        return found
 
     def _add_roll_call(self, decision: Decision) -> None:
         division, proposal = decision.division, decision.proposal

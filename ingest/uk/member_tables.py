@@ -1,7 +1,7 @@
 """Members from mySociety's ``politician_data``, a folder of Parquet tables.
 
-``simple_memberships`` stands alone, and the tables beside it add party names and withdrawn ids. Without it the
-same is put together from ``memberships``, ``posts`` and ``person_alternative_names``.
+``simple_memberships`` stands alone, and the tables beside it add party names and withdrawn ids. Without it
+the same is put together from ``memberships``, ``posts`` and ``person_alternative_names``.
 """
 
 from collections import defaultdict
@@ -29,18 +29,22 @@ _TABLES = {
 
 
 def recognises(file: File) -> bool:
-    return _table_name(file) is not None
+    return parquet.table_name(file, _TABLES) is not None
 
 
 def companions(file: File) -> list[File]:
-    return list(_beside(file).values()) if _table_name(file) in ("simple_memberships", "memberships") else []
+    return (
+        list(parquet.beside(file, _TABLES).values())
+        if parquet.table_name(file, _TABLES) in ("simple_memberships", "memberships")
+        else []
+    )
 
 
 def read(file: File, legislature: str | None) -> Iterator[Document]:
-    name = _table_name(file)
+    name = parquet.table_name(file, _TABLES)
     if name not in ("simple_memberships", "memberships"):
         raise Skip("read with the memberships table beside it")
-    beside = _beside(file)
+    beside = parquet.beside(file, _TABLES)
     if name == "simple_memberships":
         roster = _simple_roster(file, beside)
     elif "simple_memberships" in beside:
@@ -48,21 +52,6 @@ def read(file: File, legislature: str | None) -> Iterator[Document]:
     else:
         roster = _joined_roster(file, beside)
     yield roster_document(file, "mysociety-members", RANK, roster, Commons.named(legislature))
-
-
-def _table_name(file: File) -> str | None:
-    return next((name for name, columns in _TABLES.items() if parquet.has_columns(file, columns)), None)
-
-
-def _beside(file: File) -> dict[str, File]:
-    tables: dict[str, File] = {}
-    for other in file.siblings():
-        try:
-            if other.suffix == ".parquet" and (name := _table_name(other)):
-                tables.setdefault(name, other)
-        except BadFile:
-            continue  # It is rejected in its own turn.
-    return tables
 
 
 def _rows(tables: dict[str, File], name: str, *columns: str) -> list[dict[str, Any]]:

@@ -1,6 +1,6 @@
 """mySociety's Parquet tables, recognised by their columns."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from ingest import limits
@@ -11,10 +11,24 @@ from ingest.tabular import column_name
 Row = dict[str, str]
 
 
-def has_columns(file: File, required: Collection[str]) -> bool:
+def table_name(file: File, tables: Mapping[str, Collection[str]]) -> str | None:
+    """The first of ``tables`` whose columns the file has."""
     if not file.head.startswith(b"PAR1"):
-        return False
-    return set(required) <= set(map(column_name, file.once(_open).schema_arrow.names))
+        return None
+    columns = set(map(column_name, file.once(_open).schema_arrow.names))
+    return next((name for name, required in tables.items() if columns.issuperset(required)), None)
+
+
+def beside(file: File, tables: Mapping[str, Collection[str]]) -> dict[str, File]:
+    """Those of ``tables`` that lie in the same folder as ``file``."""
+    found: dict[str, File] = {}
+    for other in file.siblings():
+        try:
+            if other.suffix == ".parquet" and (name := table_name(other, tables)):
+                found.setdefault(name, other)
+        except BadFile:
+            continue  # It is rejected in its own turn.
+    return found
 
 
 def rows(file: File, only: Collection[str] = ()) -> list[Row]:

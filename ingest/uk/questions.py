@@ -3,6 +3,7 @@
 import hashlib
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from graphstore.vocabulary import Kind
 from ingest.words import slug
@@ -16,9 +17,8 @@ class Form:
 
 
 AMENDMENT = Form("amendment", "That the amendment be made")
-REASONED_AMENDMENT = Form("amendment", "That this House declines to give the Bill a reading")
+REASONED_AMENDMENT = Form("amendment", "That the reasoned amendment be made")
 LORDS_COUNTER_AMENDMENT = Form("lords-amendment", "That the amendment to a Lords amendment be made")
-AMENDMENTS = (AMENDMENT, REASONED_AMENDMENT, LORDS_COUNTER_AMENDMENT)
 NEW_CLAUSE = Form("clause", "That the new clause or schedule be added to the Bill")
 STAND_PART = Form("clause", "That the clause or schedule stand part of the Bill")
 SECOND_READING = Form("second-reading", "That the Bill be now read a Second time")
@@ -32,43 +32,60 @@ INSTRUMENT = Form("statutory-instrument", "That the instrument be approved")
 TAX = Form("motion", "That the charge or expenditure be authorised")
 OTHER = Form("motion", "That the motion be agreed to")
 
+AMENDMENTS = (AMENDMENT, REASONED_AMENDMENT, LORDS_COUNTER_AMENDMENT)
+#: Forms whose words can be the same for every bill, so that only the debate tells two of them apart.
+STOCK = (SECOND_READING, THIRD_READING, STAND_PART, NEW_CLAUSE, LORDS_DISAGREE, LORDS_AGREE, *AMENDMENTS)
+
 #: The first pattern found in a motion's opening words gives its form.
-_FORMS = [
-    (re.compile(pattern, re.IGNORECASE), form)
-    for pattern, form in (
-        (r"^(that )?(government )?amendments? .{0,50}\b(to|in lieu of) (\w+ ){0,7}lords amendment", LORDS_COUNTER_AMENDMENT),
-        (r"declines? to give.{0,200}(second|third) reading|^(an )?amendment.{0,40}leave out from .that. to", REASONED_AMENDMENT),
-        (r"^(that )?(the |an |as an |a manuscript |manuscript |government )?amendments?\b", AMENDMENT),
-        (r"original words stand part", ORIGINAL_WORDS),
-        (r"proposed words be there (added|inserted)", WORDS_ADDED),
-        (r"^(that )?(the )?(clause|schedule).{0,200}\bstand part|^that (this |the )?schedule.{0,60}\b(be the \w+ schedule|be agreed)", STAND_PART),
-        (r"^new (clause|schedule)|^(that )?(the )?(new )?(clause|schedule).{0,30}be (now )?(read a second|added)", NEW_CLAUSE),
-        (r"^that the .{0,150}?bill.{0,12} be (now )?read a second time", SECOND_READING),
-        (r"^that the .{0,150}?bill.{0,12} be (now )?read (the|a) third time", THIRD_READING),
-        (r"^that th\w+ house (do |does )?(not insist|agrees? with)", LORDS_AGREE),
-        (r"^that th\w+ house (do |does )?(disagree|insist)", LORDS_DISAGREE),
-        (r"^that the question be now put", CLOSURE),
-        (r"^that th\w+ house (do )?sit in private", Form("procedural", "That the House sit in private")),
-        (r"^that th\w+ (house do now adjourn|debate be now adjourned)", Form("procedural", "That the House or debate do now adjourn")),
-        (r"^that leave be given to bring in", Form("motion", "That leave be given to bring in a Bill")),
-        (r"^that an humble address.{0,200}\b(annulled|revoked)", Form("statutory-instrument", "That the instrument be annulled")),
-        (r"^that (the|an? )[^;]{0,400}\b(laid before|presented to) (this|the) house.{0,200}be approved", INSTRUMENT),
-        (r"^that the (draft )?[^;]{0,300}\b(regulations|order|rules)\b[^;]{0,200}be approved", INSTRUMENT),
-        (r"^that.{0,60}following provisions shall apply|\(programme[^)]*\)\)? be (varied|amended)", Form("procedural", "That the programme be agreed to")),
-        (r"^that,? (at (this day|today).s|at the) sitting|carried over|resumed in the next session|^that the period on the expiry|^that this house, at its rising", Form("procedural", "That the business be so ordered")),
-        (r"^that, for the purposes of any act|\bprovision (may )?be made\b", TAX),
-    )
-]  # fmt: skip
-#: Forms whose words are the same for every bill, so that only the debate tells two of them apart.
-_STOCK = (SECOND_READING, THIRD_READING, STAND_PART, NEW_CLAUSE, LORDS_DISAGREE, LORDS_AGREE, *AMENDMENTS)
+_PATTERNS = {
+    LORDS_COUNTER_AMENDMENT: (
+        r"^(that )?(government |manuscript )?amendments? .{0,50}\b(to|in lieu of) (\w+ ){0,7}lords amendment"
+    ),
+    REASONED_AMENDMENT: (
+        r"declines? to give.{0,200}(second|third) reading|^a reasoned amendment"
+        r"|^(an )?amendment.{0,40}leave out from .that. to.{0,400}reading"
+    ),
+    AMENDMENT: r"^(that )?((the|an|as an|a|manuscript|government) ){0,2}amendments?\b",
+    ORIGINAL_WORDS: r"original words stand part",
+    WORDS_ADDED: r"proposed words be there (added|inserted)",
+    STAND_PART: r"^(that )?(the |this )?(clause|schedule).{0,200}\b(stand part|be the \w+ sched|be agreed)",
+    NEW_CLAUSE: r"^new (clause|schedule)|^(that )?(the |new ){0,2}(clause|schedule).{0,30}be (read|added)",
+    SECOND_READING: r"^that the .{0,150}?bill.{0,12} be (now )?read a second time",
+    THIRD_READING: r"^that the .{0,150}?bill.{0,12} be (now )?read (the|a) third time",
+    LORDS_AGREE: r"^that th\w+ house (do |does )?(not insist|agrees? with (the )?lords)",
+    LORDS_DISAGREE: r"^that th\w+ house (do |does )?(disagrees? with (the )?lords|insists? on.{0,40}amend)",
+    CLOSURE: r"^that the question be now put",
+    Form("procedural", "That the House sit in private"): r"^that th\w+ house (do )?sit in private",
+    Form("procedural", "That the House or the debate do now adjourn"): (
+        r"^that th\w+ (house do now adjourn|debate be now adjourned)"
+    ),
+    Form("motion", "That leave be given to bring in a Bill"): r"^that leave be given to bring in",
+    Form("statutory-instrument", "That the instrument be annulled"): (
+        r"^that an humble address.{0,400}\bbe (annulled|revoked)"
+    ),
+    INSTRUMENT: r"^that (the|an?) [^;]{0,300}\b(laid before|regulations|order|rules)\b[^;]{0,250}be approved",
+    Form("procedural", "That the programme be agreed to"): (
+        r"^that.{0,60}following provisions shall apply|programme[^.]{0,60} be (varied|amended)"
+    ),
+    Form("procedural", "That the business be so ordered"): (
+        r"^that,? at (this day.s|today.s|the) sitting|resumed in the next session"
+        r"|^that the period on the expiry|^that this house, at its rising"
+    ),
+    TAX: r"^that, for the purposes of any act|^that.{0,300}\bprovision (\(.*\) )?(may )?be made\b",
+}
+_FORMS = [(re.compile(pattern, re.IGNORECASE), form) for form, pattern in _PATTERNS.items()]
 
 
 def form_of(text: str) -> Form:
-    opening = text[:600]
+    return _form(text[:600])
+
+
+@lru_cache(maxsize=256)
+def _form(opening: str) -> Form:
     return next((form for pattern, form in _FORMS if pattern.search(opening)), OTHER)
 
 
 def subject_of(text: str, title: str) -> str:
     """A key that is the same wherever and however often Hansard prints one motion."""
-    words = f"{title} {text}" if form_of(text) in _STOCK else text
+    words = f"{title} {text}" if form_of(text) in STOCK else text
     return hashlib.sha256(slug(words[:2000]).replace("-", "").encode()).hexdigest()[:16]

@@ -9,9 +9,10 @@ from ingest.uk.transcript import Contribution, Item, Paragraph
 
 _CHAIR_TITLE = re.compile(r"\bSpeaker\b|^The (\w+ ){0,2}Chair|^Madam Chair")
 _CHAIR_WORDS = re.compile(
-    r"Order[.,!]|(Before )?I (now )?call (?!on |upon |that |this |it |them |for |into )|With this,? (it will be|we may)"
+    r"Order[.,!]|(Before )?I (now )?call (?!on |upon |that |this |it |them |for |into )"
+    r"|With this,? (it will be|we may)"
     r"|The [Qq]uestion is,? (that|as on).{0,200}([Oo]rder [Pp]aper|that opinion)"
-    r"|I (must |should |have to )?(inform|remind) the House that .{0,40}(selected|financial privilege)"
+    r"|I (must |should |have to )?(inform|remind|announce to) the House that .{0,80}(selected|privilege)"
 )
 #: In a file that does not mark interventions, a piece longer than this is a speech.
 _INTERVENTION_LENGTH = 1500
@@ -62,7 +63,7 @@ def add_piece(business: Business, piece: Contribution, said: Sequence[Paragraph]
         business.latest[piece.speaker] = speech
     if _takes_floor(business, piece, speech):
         business.floor = speech
-        business.wound_up = piece.speaker
+        speech.has_floor = True
 
 
 def end_speeches(business: Business) -> None:
@@ -73,16 +74,15 @@ def end_speeches(business: Business) -> None:
 
 def _continued(business: Business, piece: Contribution) -> Address | None:
     speech = business.latest.get(piece.speaker or "")
-    if speech is None or piece.type.startswith("continuation") and speech is not business.floor:
-        return speech
+    if speech is None:
+        return None
+    holds_floor = speech is business.floor
+    if piece.type.startswith("start"):
+        return speech if holds_floor and not piece.type.endswith(("question", "answer")) else None
     if piece.type:
-        return (
-            speech
-            if speech is business.floor and not re.search("^start .*(question|answer)", piece.type)
-            else None
-        )
+        return speech
     # With no motion before the House these are questions and answers, not one speech.
-    return speech if speech is business.speeches[-1] or speech is business.floor and business.open else None
+    return speech if speech is business.speeches[-1] or (holds_floor and business.open) else None
 
 
 def _takes_floor(business: Business, piece: Contribution, speech: Address) -> bool:

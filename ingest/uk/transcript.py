@@ -179,8 +179,7 @@ def _paragraphs(speech: Element) -> list[Paragraph]:
         glue = " " if element.tag == "table" else ""
         if text := tidy(glue.join(map(str, element.itertext())) if len(element) else element.text):
             style = _word(element, "class")
-            indented = "indent" in style or "pwmotiontext" in element.attrib
-            paragraphs.append(Paragraph(text, "italic" in style, indented))
+            paragraphs.append(Paragraph(text, "italic" in style, "indent" in style))
     return paragraphs
 
 
