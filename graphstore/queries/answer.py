@@ -1,0 +1,135 @@
+"""Runs named queries and free Cypher, each in a read transaction with a time limit."""
+
+import datetime as dt
+import json
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+import neo4j
+from neo4j.exceptions import AuthError, ClientError
+from neo4j.graph import Entity, Path
+from neo4j.time import Date, DateTime, Duration, Time
+
+from graphstore.connection import Graph
+from graphstore.queries import guard
+from graphstore.queries.errors import QueryError, WrongCall
+from graphstore.queries.library import NamedQuery, named
+from graphstore.queries.parameters import Binding
+from graphstore.queries.table import Table
+
+TIMEOUT = 30.0
+
+_JSON_VALUE = re.compile(r'-?(0|[1-9]\d{0,17})(\.\d+)?|true|false|null|\[.*\]|\{.*\}|".*"', re.DOTALL)
+
+
+def is_name(query: str) -> bool:
+    """No Cypher statement is a single word."""
+    return re.fullmatch(r"\s*[\w-]*\s*", query) is not None
+
+
+def ask(
+    graph: Graph, query: str, params: Mapping[str, Any] | None = None, *, timeout: float = TIMEOUT
+) -> Table:
+    """Run the named query, or the free Cypher, that ``query`` holds."""
+    if is_name(query):
+        return run_named(graph, named(query), params or {}, timeout=timeout)
+    return run_free(graph, query, params or {}, timeout=timeout)
+
+
+def run_named(
+    graph: Graph, query: NamedQuery, given: Mapping[str, Any], *, timeout: float = TIMEOUT
+) -> Table:
+    binding = Binding(graph, query, given)
+    params = {name: value for name, value in binding.values.items() if query.uses(name)}
+    limit = params.get("limit")
+    # One row more than the limit tells whether any were left out.
+    asked = params if limit is None else params | {"limit": limit + 1}
+    table = _execute(graph, query.cypher, asked, timeout, most_rows=limit, check=False)
+    if table.truncated:
+        binding.notes.append(f"These are the first {limit:,} rows. Give `limit=all` for the rest.")
+    return replace(table, params=params, notes=binding.notes, shared=query.shared)
+
+
+def run_free(
+    graph: Graph,
+    cypher: str,
+    params: Mapping[str, Any],
+    *,
+    timeout: float = TIMEOUT,
+    most_rows: int | None = None,
+) -> Table:
+    guard.check_text(cypher)
+    table = _execute(graph, cypher, dict(params), timeout, most_rows=most_rows, check=True)
+    if table.truncated:
+        table.notes.append(f"These are the first {most_rows:,} rows. `whipgraph query` gives them all.")
+    return table
+
+
+def typed(text: str) -> Any:
+    """A free query's parameter: a number, a date, true, false, null or JSON; else the text itself."""
+    with suppress(ValueError, RecursionError):
+        if re.fullmatch(r"\d{4}-\d\d-\d\d", text):
+            return dt.date.fromisoformat(text)
+        if _JSON_VALUE.fullmatch(text):
+            return json.loads(text)
+    return text
+
+
+def _execute(
+    graph: Graph, cypher: str, params: dict[str, Any], timeout: float, *, most_rows: int | None, check: bool
+) -> Table:
+    if not 0 < timeout <= 86_400:
+        raise WrongCall("The time limit must be above 0 seconds, and a day at most.")
+    with graph.session(default_access_mode=neo4j.READ_ACCESS, fetch_size=5000) as session:
+        try:
+            with session.begin_transaction(timeout=timeout) as tx:
+                if check:
+                    guard.check_plan(tx.run(f"EXPLAIN {cypher}", params).consume())
+                result = tx.run(cypher, params)
+                columns = list(result.keys())
+                records = list(islice(result, None if most_rows is None else most_rows + 1))
+                tx.rollback()
+        except AuthError:
+            raise
+        except ClientError as error:
+            if "TimedOut" in (error.code or ""):
+                raise QueryError(f"The query was stopped at its time limit of {timeout:g} s.") from error
+            raise QueryError(_without_explain(error.message or str(error))) from error
+        except (OverflowError, UnicodeError) as error:
+            raise WrongCall(f"A value cannot be sent to Neo4j: {error}") from error
+    rows = [dict(zip(columns, map(_plain, record), strict=True)) for record in records[:most_rows]]
+    return Table(columns, rows, cypher, params, truncated=len(rows) < len(records))
+
+
+def _without_explain(message: str) -> str:
+    """Make a syntax error point into the query as it was written."""
+    shift = len("EXPLAIN ")
+    message = re.sub(
+        r"\(line 1, column (\d+)", lambda found: f"(line 1, column {int(found[1]) - shift}", message
+    )
+    message = re.sub(r" \(offset: \d+\)", "", message)
+    return re.sub(rf'\n"EXPLAIN (.*)\n {{{shift}}}', r'\n"\1\n', message)
+
+
+def _plain(value: Any) -> Any:
+    """Python's own types. Nodes and relationships become their properties, and a path a list of those."""
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, Date | DateTime | Time):
+        with suppress(ValueError):
+            return value.to_native()
+        return value.iso_format()
+    if isinstance(value, Duration):
+        return value.iso_format()
+    if isinstance(value, Path):
+        steps = [part for pair in zip(value.relationships, value.nodes[1:], strict=True) for part in pair]
+        return _plain([value.start_node, *steps])
+    if isinstance(value, Entity | dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return value.hex() if isinstance(value, bytes | bytearray) else str(value)

@@ -1,0 +1,156 @@
+"""Which roll call, forecast and run a query is about, where the caller has left that open."""
+
+import datetime as dt
+from dataclasses import dataclass
+
+from graphstore.connection import Graph, Row
+from graphstore.queries.errors import Ambiguous, NotFound
+from graphstore.queries.resolve import Match
+
+#: Where several models have an answer, the first of these gives it.
+MODEL_ORDER = ("whip", "tec", "party-matters")
+_DECIDING_KINDS = ("passage", "passage-suspension", "second-reading")
+
+_ROLL_CALLS = """
+CALL () {
+  MATCH (r:RollCall {id: $id}) RETURN r
+  UNION MATCH (r:RollCall)-[:ON|DURING]->(:Bill|Motion|Amendment|Debate {id: $id})
+        WHERE r.duplicate IS NULL AND $chamber IN [r.chamber, ''] AND $kind IN [r.kind, ''] RETURN r
+}
+RETURN r.id AS id, r.date AS date, r.kind AS kind, left(r.question, 90) AS question,
+       r.partial IS NOT NULL AS partial
+ORDER BY date DESC, r.order DESC
+"""
+_FORECASTS = """
+CALL () {
+  MATCH (f:Forecast {subject: $id}) WHERE f.roll_call IS NULL RETURN f
+  UNION MATCH (f:Forecast)-[:FOR]->(:RollCall {id: $id}) RETURN f
+}
+WITH f WHERE $model IN [f.model, ''] AND $chamber IN [f.chamber, ''] AND $kind IN [f.kind, '']
+RETURN f.id AS id, f.run AS run, f.model AS model, f.current AS current, f.mode AS mode, f.chamber AS chamber,
+       f.kind AS kind
+ORDER BY f.latest DESC, f.made_at DESC, id
+"""
+_RUNS = """
+MATCH (run:Run) WHERE CASE $run WHEN '' THEN run.current ELSE run.id = $run END
+  AND $legislature IN [run.legislature, ''] AND $model IN [run.model, '']
+CALL (run) {
+  OPTIONAL MATCH (f:Forecast {run: run.id}) WHERE f.votes > 0 AND $start <= f.date <= $end
+  WITH f ORDER BY f.date DESC LIMIT 1
+  OPTIONAL MATCH (f)-[:FOR]->(r:RollCall)
+  RETURN r
+}
+RETURN run.id AS id, run.model AS model, run.legislature AS legislature, r.session AS last_session,
+       r IS NOT NULL AS scored, EXISTS { (run)-[:MADE]->(:Forecast) } AS used
+"""
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """What the caller has fixed. An empty text means any."""
+
+    run: str = ""
+    model: str = ""
+    chamber: str = ""
+    kind: str = ""
+    #: A model to put before those of ``MODEL_ORDER``.
+    preferred: str = ""
+
+    def rank(self, model: str) -> int:
+        order = (self.preferred, *MODEL_ORDER, model)
+        return order.index(model)
+
+
+def roll_call(graph: Graph, question: Match, wanted: Wanted, notes: list[str]) -> Row | None:
+    """The roll call itself; for a measure, its latest vote on passage, else its only roll call."""
+    rows = graph.read(_ROLL_CALLS, id=question.id, chamber=wanted.chamber, kind=wanted.kind)
+    rows = [row for row in rows if not row["partial"]] or rows
+    if len(rows) <= 1:
+        return next(iter(rows), None)
+    deciding = [row for row in rows if row["kind"] in _DECIDING_KINDS]
+    if not deciding or question.label != "Bill":
+        found = [
+            Match(row["id"], "RollCall", question.legislature, f"{row['date']} {row['question'] or ''}")
+            for row in rows
+        ]
+        raise Ambiguous(f"{question.id} had {len(rows)} roll calls. Give one of these ids:", found)
+    notes.append(
+        f"{question.id} had {len(rows)} roll calls. This is {deciding[0]['id']}, the latest on its passage; "
+        "the query `roll-calls` lists them all."
+    )
+    return deciding[0]
+
+
+def forecast(graph: Graph, subject: str, wanted: Wanted, notes: list[str]) -> Row | None:
+    """The current forecast (or the wanted run's) for a roll call, or for a vote still to come."""
+    rows = graph.read(_FORECASTS, id=subject, model=wanted.model, chamber=wanted.chamber, kind=wanted.kind)
+    if wanted.run:
+        fitting = [row for row in rows if row["run"] == wanted.run]
+    else:
+        fitting = [row for row in rows if row["current"]]
+    if not fitting:
+        if rows:
+            notes.append(f"Run {rows[0]['run']} has a forecast for {subject}: give it as `run` to see that.")
+        return None
+    chosen, *others = sorted(fitting, key=lambda row: wanted.rank(row["model"]))
+    for key in ("model", "chamber", "kind"):
+        if values := sorted({str(row[key]) for row in others} - {str(chosen[key])}):
+            notes.append(
+                f"This forecast's {key} is {chosen[key]}. For another, give `{key}`: {', '.join(values)}."
+            )
+    return chosen
+
+
+def forecast_by_id(graph: Graph, text: str) -> Row | None:
+    """The forecast with this id, or the latest one for the draft with this id."""
+    rows = graph.read(
+        """CALL () {
+             MATCH (f:Forecast {id: $id}) RETURN f
+             UNION MATCH (f:Forecast {subject: $id, mode: 'draft'}) RETURN f
+           }
+           OPTIONAL MATCH (f)-[:FOR]->(r:RollCall)
+           RETURN f.id AS id, f.run AS run, f.legislature AS legislature,
+                  r {.id, .date, .partial} AS roll_call
+           ORDER BY f.made_at DESC LIMIT 1""",
+        id=text.strip(),
+    )
+    return next(iter(rows), None)
+
+
+def run(graph: Graph, legislature: str | None, wanted: Wanted, start: dt.date, end: dt.date) -> Row | None:
+    """The wanted run, else a current one: first those with scored forecasts between the two days."""
+    rows = graph.read(
+        _RUNS, run=wanted.run, model=wanted.model, legislature=legislature or "", start=start, end=end
+    )
+    rows = [row for row in rows if row["used"]] or rows
+    if len(found := sorted({row["legislature"] for row in rows})) > 1:
+        raise Ambiguous(f"Several legislatures have a current run. Give `legislature`: {', '.join(found)}.")
+    return min(rows, key=lambda row: (not row["scored"], wanted.rank(row["model"])), default=None)
+
+
+def legislature_of_run(graph: Graph, run_id: str) -> str:
+    rows = graph.read("MATCH (run:Run {id: $id}) RETURN run.legislature AS legislature", id=run_id)
+    if not rows:
+        raise NotFound(f"There is no run {run_id!r}. `whipgraph runs` lists them.")
+    return str(rows[0]["legislature"])
+
+
+def latest_session(graph: Graph, legislature: str) -> str | None:
+    rows = graph.read(
+        """MATCH (r:RollCall) WHERE r.legislature = $legislature AND r.date IS NOT NULL
+           RETURN r.session AS session ORDER BY r.legislature DESC, r.date DESC LIMIT 1""",
+        legislature=legislature,
+    )
+    return rows[0]["session"] if rows else None
+
+
+def days_of(graph: Graph, session: str) -> tuple[dt.date, dt.date]:
+    """A session's first and last days, widened to hold all its roll calls."""
+    [row] = graph.read(
+        """MATCH (s:Session {id: $session})
+           CALL () { MATCH (r:RollCall {session: $session}) RETURN min(r.date) AS first, max(r.date) AS last }
+           RETURN [s.from, first] AS firsts, [s.to, last] AS lasts""",
+        session=session,
+    )
+    last = max(filter(None, row["lasts"])) if row["lasts"][0] else dt.date.max
+    return min(filter(None, row["firsts"]), default=dt.date.min), last

@@ -1,0 +1,37 @@
+"""Why a query gave no answer."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from graphstore.queries.resolve import Match
+
+_MOST_LISTED = 20
+
+
+class QueryError(Exception):
+    """The query was refused or failed. The message says what to change."""
+
+
+class WrongCall(QueryError):
+    """An unknown query, or a parameter that is unknown, missing or of the wrong type."""
+
+
+class Unresolved(QueryError):
+    """What was typed does not name exactly one thing. The message lists ``candidates``."""
+
+    def __init__(self, summary: str, candidates: Sequence["Match"] = ()) -> None:
+        lines = [f"  {match.id}  {match.name}" for match in candidates[:_MOST_LISTED]]
+        if len(candidates) > _MOST_LISTED:
+            lines.append(f"  and {len(candidates) - _MOST_LISTED} more")
+        super().__init__("\n".join([summary, *lines]))
+        self.summary = summary
+        self.candidates = list(candidates)
+
+
+class NotFound(Unresolved):
+    """Nothing fits. The candidates, if any, are near misses."""
+
+
+class Ambiguous(Unresolved):
+    """Several things fit."""

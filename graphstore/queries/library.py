@@ -1,0 +1,75 @@
+"""The named queries. Each is a file in ``named/`` whose opening comment describes it:
+
+// One line that says what it lists.
+// Any further description.
+//
+// $member: member           A required parameter, its type, and its help.
+// $party: party?            An optional one.
+// $limit: limit = 20        One with a default.
+// Shared: model, run        Columns that hold one value throughout. Tables show them once.
+"""
+
+import difflib
+import re
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from graphstore.queries.errors import WrongCall
+
+_PARAMETER = re.compile(r"\$(\w+): (\w+)(\?| = (\S+))? +(.+)")
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    type: str
+    required: bool
+    default: str | None
+    help: str
+
+
+@dataclass(frozen=True)
+class NamedQuery:
+    name: str
+    summary: str
+    description: str
+    parameters: dict[str, Parameter]
+    shared: tuple[str, ...]
+    #: The whole file, and the file without its opening comment.
+    source: str
+    cypher: str
+
+    def uses(self, parameter: str) -> bool:
+        return re.search(rf"\${parameter}\b", self.cypher) is not None
+
+
+@cache
+def library() -> dict[str, NamedQuery]:
+    paths = sorted((Path(__file__).parent / "named").glob("*.cypher"), key=lambda path: path.stem)
+    return {path.stem: _parse(path.stem, path.read_text(encoding="utf-8")) for path in paths}
+
+
+def named(name: str) -> NamedQuery:
+    queries = library()
+    spelled = name.strip().lower().replace("_", "-")
+    if spelled in queries:
+        return queries[spelled]
+    close = difflib.get_close_matches(spelled, queries, n=3)
+    hint = f"Did you mean {' or '.join(close)}? " if close else ""
+    raise WrongCall(f"There is no query named {name!r}. {hint}`whipgraph query --list` shows them all.")
+
+
+def _parse(name: str, source: str) -> NamedQuery:
+    header, cypher = source.split("\n\n", 1)
+    summary, *lines = (line.removeprefix("//").strip() for line in header.splitlines())
+    description, parameters, shared = [], {}, []
+    for line in lines:
+        if found := _PARAMETER.fullmatch(line):
+            key, kind, optional, default, text = found.groups()
+            parameters[key] = Parameter(key, kind, not optional, default, text)
+        elif line.startswith("Shared: "):
+            shared += line.removeprefix("Shared: ").split(", ")
+        elif line:
+            description.append(line)
+    return NamedQuery(name, summary, " ".join(description), parameters, tuple(shared), source, cypher.strip())

@@ -1,0 +1,20 @@
+// How often two members voted the same way.
+// Only roll calls on which both voted yes or no count, so absences and time out of office count for nothing.
+//
+// $member: member     A member's name or id.
+// $other: member      The member to compare with.
+// $session: session?  Only this session, such as 113.
+// $from: date?        The first day.
+// $to: date?          The last day.
+
+MATCH (a:Legislator {id: $member}), (b:Legislator {id: $other})
+CALL (a, b) {
+  MATCH (a)-[va:VOTED]->(r)<-[vb:VOTED]-(b) USING JOIN ON r
+  WHERE va.choice IN ['yes', 'no'] AND vb.choice IN ['yes', 'no'] AND r.duplicate IS NULL
+    AND $from <= r.date <= $to AND ($session IS NULL OR r.session = $session)
+  RETURN count(*) AS shared_votes, count(CASE WHEN va.choice = vb.choice THEN 1 END) AS agreed,
+         min(r.date) AS first, max(r.date) AS last
+}
+RETURN a.name AS member, a.id AS member_id, b.name AS other, b.id AS other_id, shared_votes, agreed,
+       shared_votes - agreed AS disagreed,
+       CASE WHEN shared_votes > 0 THEN toFloat(agreed) / shared_votes END AS agreement, first, last

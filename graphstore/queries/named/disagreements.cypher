@@ -1,0 +1,16 @@
+// The roll calls on which one member voted yes and the other no, the latest first.
+//
+// $member: member      A member's name or id.
+// $other: member       The member to compare with.
+// $session: session?   Only this session, such as 113.
+// $from: date?         The first day.
+// $to: date?           The last day.
+// $limit: limit = 200  The most rows to list, or all.
+// Shared: member, other
+
+MATCH (a:Legislator {id: $member})-[va:VOTED]->(r)<-[vb:VOTED]-(b:Legislator {id: $other}) USING JOIN ON r
+WHERE va.choice IN ['yes', 'no'] AND vb.choice IN ['yes', 'no'] AND va.choice <> vb.choice
+  AND r.duplicate IS NULL AND $from <= r.date <= $to AND ($session IS NULL OR r.session = $session)
+WITH * ORDER BY r.date DESC, r.order DESC LIMIT $limit
+RETURN r.date AS date, r.id AS roll_call, left(r.question, 200) AS title, r.result AS result,
+       va.choice AS member_vote, vb.choice AS other_vote, a.name AS member, b.name AS other

@@ -1,0 +1,27 @@
+// Roll calls, the latest first: all of them, or those on one bill, amendment, motion or debate.
+// A bill's roll calls include those on its amendments.
+//
+// $question: question?        A bill, amendment, motion or debate.
+// $legislature: legislature?  Only this legislature.
+// $session: session?          Only this session, such as 113.
+// $from: date?                The first day.
+// $to: date?                  The last day.
+// $chamber: chamber?          Only this chamber.
+// $kind: kind?                Only this kind of vote, such as passage.
+// $limit: limit = 100         The most rows to list, or all.
+
+CALL () {
+  MATCH (r:RollCall) WHERE $question IS NULL AND $from <= r.date <= $to AND ($session IS NULL OR r.session = $session)
+    AND ($legislature IS NULL OR r.legislature = $legislature) AND r.duplicate IS NULL
+    AND ($chamber IS NULL OR r.chamber = $chamber) AND ($kind IS NULL OR r.kind = $kind)
+  RETURN r ORDER BY r.date DESC, r.order DESC LIMIT $limit
+  UNION MATCH (r:RollCall {id: $question}) RETURN r
+  UNION MATCH (r:RollCall {bill: $question}) RETURN r
+  UNION MATCH (r:RollCall)-[:ON|DURING]->(:Amendment|Motion|Debate {id: $question}) RETURN r
+}
+WITH r WHERE $from <= r.date <= $to AND ($session IS NULL OR r.session = $session) AND r.duplicate IS NULL
+  AND ($chamber IS NULL OR r.chamber = $chamber) AND ($kind IS NULL OR r.kind = $kind)
+WITH r ORDER BY r.date DESC, r.order DESC LIMIT $limit
+RETURN r.date AS date, r.id AS roll_call, left(r.question, 200) AS title, [(r)-[:DURING]->(d) | d.title][0] AS debate,
+       r.chamber AS chamber, r.kind AS kind, r.threshold AS threshold, r.result AS result,
+       CASE WHEN r.partial IS NULL THEN r.yes_count END AS yes, CASE WHEN r.partial IS NULL THEN r.no_count END AS no

@@ -1,0 +1,24 @@
+// Every member on one vote: the prediction, its reasons, and what they did.
+// actual is empty before the vote, and for a member whom the source does not list.
+//
+// $question: question  A roll call, bill or motion: its id, a number such as H.R. 45, or a title.
+// $session: session?   The session of a bill number, such as 113.
+// $chamber: chamber?   Only this chamber.
+// $kind: kind?         Only this kind of vote, such as passage.
+// $model: model?       whip, tec or party-matters. Without it, the first of those that has an answer.
+// $run: run = current  A run's id.
+// Shared: question, model, run, mode
+
+OPTIONAL MATCH (f:Forecast {id: $forecast})
+OPTIONAL MATCH (r:RollCall {id: $roll_call})
+CALL (f, r) {
+  MATCH (l:Legislator)-[p:PREDICTED]->(f) RETURN l, p, null AS v
+  UNION ALL
+  MATCH (l:Legislator)-[v:VOTED]->(r) RETURN l, null AS p, v
+}
+WITH f, r, l, collect(p)[0] AS p, collect(v)[0] AS v
+OPTIONAL MATCH (party:Party {id: coalesce(v.party, p.party)})
+RETURN l.name AS member, l.id AS member_id, coalesce(party.name, v.party, p.party) AS party, p.p_yes AS p_yes,
+       p.choice AS predicted, v.choice AS actual, v.raw AS recorded_as, v.teller AS teller, p.unseen AS unseen,
+       p.reasons AS reasons, coalesce(r.id, f.subject) AS question, f.model AS model, f.run AS run, f.mode AS mode
+ORDER BY party, member

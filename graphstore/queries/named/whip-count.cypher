@@ -1,0 +1,45 @@
+// The predicted and the actual count of one vote, party by party.
+// predicted_yes and predicted_no count the members who lean each way; toss_ups are those of them between 35% and
+// 65%. expected_yes adds up their chances, allowing for absence where the model gives it. low and high are the 90%
+// interval of the whole chamber's yes votes. not_voting counts the rest of those listed: it is never part of
+// actual_no. A roll call that lists only some voters has no count.
+//
+// $question: question  A roll call, bill or motion: its id, a number such as H.R. 45, or a title.
+// $session: session?   The session of a bill number, such as 113.
+// $chamber: chamber?   Only this chamber.
+// $kind: kind?         Only this kind of vote, such as passage.
+// $model: model?       whip, tec or party-matters. Without it, the first of those that has an answer.
+// $run: run = current  A run's id.
+// Shared: question, title, threshold, result, total_expected_yes, low, high, p_pass
+// Shared: model, run, mode, in_sample
+
+OPTIONAL MATCH (f:Forecast {id: $forecast})
+OPTIONAL MATCH (r:RollCall {id: $roll_call})
+WITH f, r WHERE r.partial IS NULL
+CALL (f, r) {
+  MATCH (l:Legislator)-[p:PREDICTED]->(f) RETURN l, p, null AS v
+  UNION ALL
+  MATCH (l:Legislator)-[v:VOTED]->(r) RETURN l, null AS p, v
+}
+WITH f, r, l, collect(p)[0] AS p, collect(v)[0] AS v
+WITH f, r, coalesce(v.party, p.party) AS party_id, count(l) AS members,
+     count(CASE p.choice WHEN 'yes' THEN 1 END) AS predicted_yes,
+     count(CASE p.choice WHEN 'no' THEN 1 END) AS predicted_no,
+     count(CASE WHEN 0.35 <= p.p_yes <= 0.65 THEN 1 END) AS toss_ups,
+     sum(p.p_yes * coalesce(p.p_vote, 1)) AS expected_yes,
+     count(CASE v.choice WHEN 'yes' THEN 1 END) AS actual_yes,
+     count(CASE v.choice WHEN 'no' THEN 1 END) AS actual_no
+OPTIONAL MATCH (party:Party {id: party_id})
+RETURN coalesce(party.name, party_id, 'No party') AS party, members,
+       CASE WHEN f IS NOT NULL THEN predicted_yes END AS predicted_yes,
+       CASE WHEN f IS NOT NULL THEN predicted_no END AS predicted_no,
+       CASE WHEN f IS NOT NULL THEN toss_ups END AS toss_ups,
+       CASE WHEN f IS NOT NULL THEN round(expected_yes, 1) END AS expected_yes,
+       CASE WHEN r IS NOT NULL THEN actual_yes END AS actual_yes,
+       CASE WHEN r IS NOT NULL THEN actual_no END AS actual_no,
+       CASE WHEN r IS NOT NULL THEN members - actual_yes - actual_no END AS not_voting,
+       coalesce(r.id, f.subject) AS question, left(coalesce(r.question, f.title), 200) AS title,
+       coalesce(r.threshold, f.threshold) AS threshold, r.result AS result,
+       round(f.expected_yes, 1) AS total_expected_yes, f.low AS low, f.high AS high, f.p_pass AS p_pass,
+       f.model AS model, f.run AS run, f.mode AS mode, f.in_sample AS in_sample
+ORDER BY members DESC, party

@@ -1,0 +1,231 @@
+"""From the text that a caller gives for a named query's parameters to the values that its Cypher needs.
+
+Besides its own parameters, a query with a ``question`` may use ``$roll_call`` and ``$forecast``: the ids of
+the roll call and the forecast that ``choose`` picks for it, or null. ``$from`` and ``$to`` always hold a day.
+"""
+
+import datetime as dt
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from graphstore.connection import Graph, Row
+from graphstore.export import legislatures
+from graphstore.queries import choose, resolve
+from graphstore.queries.errors import Ambiguous, NotFound, WrongCall
+from graphstore.queries.library import NamedQuery, Parameter
+from graphstore.vocabulary import KINDS
+
+NO_LIMIT = 2**31 - 2
+
+#: Other names that a parameter answers to.
+SYNONYMS = {
+    "question": (
+        "roll_call",
+        "rollcall",
+        "bill",
+        "motion",
+        "amendment",
+        "debate",
+        "forecast",
+        "division",
+        "id",
+    ),
+    "member": ("legislator", "name", "a", "member_a", "member1", "id"),
+    "other": ("b", "member_b", "member2", "with"),
+    "session": ("congress", "parliament"),
+    "text": ("q", "query", "term", "words"),
+    "from": ("since", "start"),
+    "to": ("until", "end"),
+    "date": ("on", "day"),
+}
+_LABEL_OF_SYNONYM = {"roll_call": "RollCall", "bill": "Bill", "motion": "Motion", "debate": "Debate"}
+
+
+def _count(text: str) -> int:
+    if not 0 <= int(text) <= NO_LIMIT:
+        raise ValueError
+    return int(text)
+
+
+def _probability(text: str) -> float:
+    if not 0 <= float(text) <= 1:
+        raise ValueError
+    return float(text)
+
+
+def _day(text: str) -> dt.date:
+    return dt.date.today() if text == "today" else dt.datetime.fromisoformat(text).date()
+
+
+#: For each plain type: how to read it, and what to ask for when that fails.
+_READERS: dict[str, tuple[Callable[[str], Any], str]] = {
+    "count": (_count, "a whole number, 0 or more"),
+    "limit": (lambda text: NO_LIMIT if text.lower() == "all" else _count(text), "a whole number, or all"),
+    "probability": (_probability, "a number from 0 to 1"),
+    "date": (_day, "a date as YYYY-MM-DD"),
+    "kind": (lambda text: KINDS[KINDS.index(text.lower())], f"one of {', '.join(KINDS)}"),
+    "words": (resolve.all_words, "some words"),
+}
+
+
+class Binding:
+    """``values`` for the Cypher, and ``notes`` that tell the caller what was chosen for them."""
+
+    def __init__(self, graph: Graph, query: NamedQuery, given: Mapping[str, Any]) -> None:
+        self._graph, self._query = graph, query
+        self._labels = resolve.QUESTIONS
+        self.notes: list[str] = []
+        self.values = self._read(given)
+        open_ended = not any(self.values.get(name) for name in ("session", "from", "to", "member"))
+        self._look_up_names()
+        self._fill_period()
+        if self.values.get("question"):
+            self._choose_for_question()
+        else:
+            self._choose_for_period(open_ended)
+
+    def _read(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        parameters, texts = self._query.parameters, {}
+        for key, value in given.items():
+            if value is not None and str(value).strip():
+                name = self._name_of(key)
+                if name in texts:
+                    raise WrongCall(f"`{name}` is given twice, the second time as `{key}`.")
+                texts[name] = str(value).strip()
+        values: dict[str, Any] = dict.fromkeys(("legislature", "roll_call", "forecast"))
+        values["legislature"] = texts.get("legislature")
+        return values | {name: self._value(known, texts.get(name)) for name, known in parameters.items()}
+
+    def _name_of(self, key: str) -> str:
+        spelled = key.strip().lower().replace("-", "_").removesuffix("_id")
+        for name in (*self._query.parameters, "legislature"):
+            if spelled in (name, *SYNONYMS.get(name, ())):
+                if label := _LABEL_OF_SYNONYM.get(spelled):
+                    self._labels = (label, *(other for other in resolve.QUESTIONS if other != label))
+                return name
+        known = ", ".join(self._query.parameters)
+        raise WrongCall(f"{self._query.name} has no parameter {key!r}. It takes: {known}.")
+
+    def _value(self, parameter: Parameter, text: str | None) -> Any:
+        if text is None and parameter.required and parameter.type != "legislature":
+            raise WrongCall(f"{self._query.name} needs the parameter `{parameter.name}`: {parameter.help}")
+        if parameter.type not in _READERS:
+            return text
+        text = text or parameter.default
+        read, expected = _READERS[parameter.type]
+        try:
+            return None if text is None else read(text)
+        except ValueError:
+            raise WrongCall(f"`{parameter.name}` must be {expected}, not {text!r}.") from None
+
+    def _look_up_names(self) -> None:
+        """Each name that is found settles the legislature for those after it."""
+        graph, values = self._graph, self.values
+        if values["legislature"]:
+            known = legislatures(graph)
+            values["legislature"] = values["legislature"].lower()
+            if values["legislature"] not in known:
+                held = ", ".join(known) or "none"
+                raise NotFound(f"There is no legislature {values['legislature']!r}. The graph has: {held}.")
+        if values.get("run"):
+            of_run = choose.legislature_of_run(graph, values["run"])
+            values["legislature"] = values["legislature"] or of_run
+        for kind in ("member", "session", "chamber", "party"):
+            for name, parameter in self._query.parameters.items():
+                if parameter.type == kind and values[name]:
+                    if kind == "member":
+                        match = resolve.member(graph, values[name], values["legislature"])
+                    else:
+                        match = resolve.listed(graph, kind.title(), values[name], values["legislature"])
+                    values[name], values["legislature"] = match.id, match.legislature
+
+    def _wanted(self) -> choose.Wanted:
+        model = self._query.parameters.get("model")
+        fixed = {key: self.values.get(key) or "" for key in ("run", "model", "chamber", "kind")}
+        return choose.Wanted(**fixed, preferred=(model and model.default) or "")
+
+    def _choose_for_question(self) -> None:
+        graph, values, query = self._graph, self.values, self._query
+        forecast = choose.forecast_by_id(graph, values["question"])
+        if forecast:
+            values["legislature"], roll_call = forecast["legislature"], forecast["roll_call"]
+        else:
+            match = resolve.question(
+                graph,
+                values["question"],
+                values["legislature"],
+                labels=self._labels,
+                session=values.get("session"),
+            )
+            values["question"], values["legislature"] = match.id, match.legislature
+            if not (query.uses("forecast") or query.uses("roll_call")):
+                return
+            forecast, roll_call = self._vote_on(match)
+        values["forecast"], values["run"] = (forecast["id"], forecast["run"]) if forecast else (None, None)
+        if roll_call:
+            values.update({"roll_call": roll_call["id"], "from": roll_call["date"], "to": roll_call["date"]})
+            if roll_call["partial"]:
+                self.notes.append(
+                    f"The source lists only some of those who voted in {roll_call['id']}, so it has no whip "
+                    "count and no party majorities."
+                )
+        elif not query.uses("forecast"):
+            raise NotFound(f"{values['question']} has had no roll call.")
+
+    def _vote_on(self, match: resolve.Match) -> tuple[Row | None, Row | None]:
+        """A forecast of a vote still to come goes before a measure's past roll calls."""
+        graph, wanted, predicts = self._graph, self._wanted(), self._query.uses("forecast")
+        to_come = predicts and match.label != "RollCall"
+        if to_come and (forecast := choose.forecast(graph, match.id, wanted, self.notes)):
+            return forecast, None
+        roll_call = choose.roll_call(graph, match, wanted, self.notes)
+        forecast = (
+            choose.forecast(graph, roll_call["id"], wanted, self.notes) if predicts and roll_call else None
+        )
+        if predicts and not forecast:
+            asked = roll_call["id"] if roll_call else match.id
+            whose = f"Run {wanted.run} has no" if wanted.run else "There is no current"
+            self.notes.append(f"{whose} forecast for {asked}. `whipgraph predict` makes one.")
+        return forecast, roll_call
+
+    def _choose_for_period(self, open_ended: bool) -> None:
+        values, parameters = self.values, self._query.parameters
+        defaults = {name: parameter.default for name, parameter in parameters.items()}
+        run = None
+        if defaults.get("run") == "current":
+            run = choose.run(self._graph, values["legislature"], self._wanted(), values["from"], values["to"])
+            if run:
+                values["run"], values["legislature"] = run["id"], run["legislature"]
+            else:
+                values["run"] = None
+                self.notes.append("No run fits, so there are no predictions. `whipgraph train` makes one.")
+        if "legislature" in parameters and parameters["legislature"].required:
+            values["legislature"] = values["legislature"] or self._only_legislature()
+        if defaults.get("session") == "latest" and open_ended:
+            if defaults.get("run") == "current":
+                values["session"] = run and run["last_session"]
+            else:
+                values["session"] = choose.latest_session(self._graph, values["legislature"])
+            if values["session"]:
+                self._fill_period()
+                self.notes.append(
+                    f"This covers session {values['session']}. Give `session`, or `from` and `to`."
+                )
+
+    def _only_legislature(self) -> str:
+        known = legislatures(self._graph)
+        known = [name for name in known if name != "demo"] or known
+        if len(known) > 1:
+            raise Ambiguous(f"The graph holds several legislatures. Give `legislature`: {', '.join(known)}.")
+        return known[0] if known else ""
+
+    def _fill_period(self) -> None:
+        """A session narrows the days too, which lets the date index do the work."""
+        values = self.values
+        start, end = values.get("from") or dt.date.min, values.get("to") or dt.date.max
+        if start > end:
+            raise WrongCall(f"`from` ({start}) is after `to` ({end}).")
+        if values.get("session"):
+            first, last = choose.days_of(self._graph, values["session"])
+            start, end = max(start, first), min(end, last)
+        values["from"], values["to"] = start, end

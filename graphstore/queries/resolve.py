@@ -1,0 +1,210 @@
+"""From what people type ("H.R. 45", "hr45-113", "Pelosi") to one node, or to a list of candidates."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from graphstore.connection import Graph
+from graphstore.export import legislatures
+from graphstore.queries.errors import Ambiguous, NotFound
+
+#: What a vote can be about, and the vote itself.
+QUESTIONS = ("RollCall", "Bill", "Motion", "Amendment", "Debate")
+
+_MOST_CANDIDATES = 200
+_IN_LEGISLATURE = "($legislature IS NULL OR n.legislature = $legislature)"
+_DESCRIBED = """
+RETURN n.id AS id, labels(n)[0] AS label, n.legislature AS legislature,
+       left(coalesce(n.name, n.title, n.question, n.purpose, n.text, n.id), 120) AS name
+"""
+_MEMBERS = """
+CALL (n) {
+  OPTIONAL MATCH (n)-[t:SERVED_IN]->()
+  WITH t ORDER BY t.from
+  RETURN collect(t.area)[-1] AS area, min(t.from).year AS first, collect([t.to.year])[-1][0] AS last
+}
+RETURN n.id AS id, n.legislature AS legislature, coalesce(n.name, n.id) AS name, area, first, last,
+       COLLECT {
+         MATCH (n)-[m:MEMBER_OF]->(p) RETURN coalesce(p.name, p.id) ORDER BY m.from DESC
+       }[0] AS party,
+       EXISTS { (n)-[:VOTED|GAVE|SPONSORED|MOVED|SERVED_IN|MEMBER_OF]->() } AS active
+ORDER BY first DESC, id
+"""
+# "H.R. 45", "hr45-113", "S. 744 (113th Congress)": letters, a number and perhaps a session.
+_BILL_NUMBER = re.compile(r"([a-z][a-z. ]*?)[-\s]*(\d+)(?:[-,/(\s]+(\d+)(?:st|nd|rd|th)?[a-z\s]*\)?)?")
+
+
+@dataclass(frozen=True)
+class Match:
+    id: str
+    label: str
+    legislature: str
+    #: A name or title that tells it from the other candidates.
+    name: str
+
+
+def question(
+    graph: Graph,
+    text: str,
+    legislature: str | None = None,
+    *,
+    labels: Sequence[str] = QUESTIONS,
+    session: str | None = None,
+) -> Match:
+    """The node with one of ``labels`` that ``text`` names by id, bill number or title."""
+    found = numbered(graph, text, legislature, labels) or _titled(graph, text, legislature, labels)
+    if session and len(found) > 1:
+        found = [match for match in found if match.id.endswith("-" + session.rpartition(":")[2])] or found
+    noun = " or ".join("roll call" if label == "RollCall" else label.lower() for label in labels[:3])
+    return _only(found, text, noun, legislature)
+
+
+def numbered(
+    graph: Graph, text: str, legislature: str | None = None, labels: Sequence[str] = QUESTIONS
+) -> list[Match]:
+    """Everything that ``text`` names by id or bill number."""
+    found = _by_id(graph, text, legislature, labels)
+    for label in labels:
+        if best := [match for match in found if match.label == label]:
+            return best
+    number = _BILL_NUMBER.fullmatch(text.strip().lower().rpartition(":")[2])
+    if not number:
+        return []
+    prefix, colon, _ = text.strip().lower().rpartition(":")
+    stem = prefix + colon + re.sub(r"[. ]", "", number[1]) + number[2]
+    if number[3]:
+        return _by_id(graph, f"{stem}-{number[3]}", legislature, labels)
+    cypher = f"""
+        UNWIND $stems AS stem
+        MATCH (n:Bill|Amendment) WHERE n.id STARTS WITH stem AND (n.id = stem OR n.id STARTS WITH stem + '-')
+        WITH n WHERE labels(n)[0] IN $labels AND {_IN_LEGISLATURE} {_DESCRIBED} ORDER BY id DESC"""
+    stems = _spellings(graph, stem, legislature)
+    return [Match(**row) for row in graph.read(cypher, stems=stems, labels=labels, legislature=legislature)]
+
+
+def member(graph: Graph, text: str, legislature: str | None = None) -> Match:
+    """The legislator that ``text`` names by id, alias, full name or part of a name."""
+    if found := members(graph, text, legislature):
+        return _only(_by_full_name(found, text), text, "member", legislature)
+    alike = " ".join(f"{word}~1" for word in _words(text)[-4:] if len(word) > 2)
+    near = _named(graph, alike, legislature)[:8] if alike else []
+    raise NotFound(f"No member matches {text!r}{_within(legislature)}." + " Did you mean:" * bool(near), near)
+
+
+def members(graph: Graph, text: str, legislature: str | None = None) -> list[Match]:
+    """The legislators with this id or alias, else those whose names hold every word of ``text``."""
+    ids = _spellings(graph, text, legislature)
+    found = _members(graph, "MATCH (n:Legislator) WHERE n.id IN $ids", legislature, ids=ids)
+    if not found and re.search(r"\d", text):
+        pattern = "MATCH (n:Legislator) WHERE any(alias IN n.aliases WHERE alias IN $ids)"
+        found = _members(graph, pattern, legislature, ids=ids)
+    if found or not (words := set(_words(text))):
+        return found
+    named = _named(graph, all_words(text), legislature)
+    return [match for match in named if words <= set(_words(_bare_name(match)))]
+
+
+def listed(graph: Graph, label: str, text: str, legislature: str | None = None) -> Match:
+    """The Party, Chamber or Session that ``text`` names by id, name or number."""
+    rows = graph.read(
+        f"MATCH (n:{label}) WHERE {_IN_LEGISLATURE} {_DESCRIBED} ORDER BY id", legislature=legislature
+    )
+    known = [Match(**row) for row in rows]
+    wanted = _words(re.sub(r"(?<=\d)(st|nd|rd|th)\b.*", "", text))
+    found = [
+        match
+        for match in known
+        if wanted in (_words(match.id), _words(match.id.partition(":")[2]), _words(match.name))
+    ]
+    if not found:
+        choose = " There are:" * bool(known)
+        raise NotFound(f"No {label.lower()} matches {text!r}{_within(legislature)}.{choose}", known)
+    return _only(found, text, label.lower(), legislature)
+
+
+def all_words(text: str) -> str:
+    """A Lucene query for every word and "quoted phrase" of ``text``. Nothing else in it is syntax."""
+    terms = (phrase or word for phrase, word in re.findall(r'"([^"]+)"|([^\s"]+)', text))
+    quoted = ['+"' + term.replace("\\", " ") + '"' for term in terms if re.search(r"\w", term)]
+    return " ".join(quoted[:50]) or '""'
+
+
+def _only(found: list[Match], text: str, noun: str, legislature: str | None) -> Match:
+    if not found:
+        raise NotFound(f"No {noun} matches {text!r}{_within(legislature)}.")
+    if len(found) > 1:
+        raise Ambiguous(f"{text!r} is ambiguous. Give one of these ids:", found)
+    return found[0]
+
+
+def _within(legislature: str | None) -> str:
+    return f" in {legislature}" if legislature else " in the graph"
+
+
+def _spellings(graph: Graph, text: str, legislature: str | None) -> list[str]:
+    """The ids that ``text`` may stand for: with or without a legislature in front, in either case."""
+    text = text.strip()
+    names = [legislature] if legislature else legislatures(graph)
+    prefix, _, rest = text.partition(":")
+    starts = [(prefix.lower(), rest)] * bool(rest) + [(name, text) for name in names]
+    return sorted({f"{name}:{cased}" for name, own in starts for cased in (own, own.lower(), own.upper())})
+
+
+def _by_id(graph: Graph, text: str, legislature: str | None, labels: Sequence[str]) -> list[Match]:
+    cypher = f"MATCH (n:{'|'.join(labels)}) WHERE n.id IN $ids AND {_IN_LEGISLATURE} {_DESCRIBED} ORDER BY id"
+    ids = _spellings(graph, text, legislature)
+    return [Match(**row) for row in graph.read(cypher, ids=ids, legislature=legislature)]
+
+
+def _titled(graph: Graph, text: str, legislature: str | None, labels: Sequence[str]) -> list[Match]:
+    """Bills and debates by title. A number that matched nothing is not looked for in other bills' titles."""
+    number = _BILL_NUMBER.fullmatch(text.strip().lower())
+    if number and len(re.sub(r"[. ]", "", number[1])) <= len("hconres"):
+        return []
+    cypher = f"""
+        CALL db.index.fulltext.queryNodes('words', $words) YIELD node AS n
+        WHERE labels(n)[0] IN $labels AND {_IN_LEGISLATURE} {_DESCRIBED} LIMIT {_MOST_CANDIDATES}"""
+    rows = graph.read(cypher, words=f"title:({all_words(text)})", labels=labels, legislature=legislature)
+    found = [Match(**row) for row in rows]
+    return [match for match in found if _words(match.name) == _words(text)] or found
+
+
+def _named(graph: Graph, lucene: str, legislature: str | None) -> list[Match]:
+    search = (
+        f"CALL db.index.fulltext.queryNodes('names', $words, {{limit: {_MOST_CANDIDATES}}}) YIELD node AS n"
+    )
+    return _members(graph, search, legislature, words=lucene)
+
+
+def _members(graph: Graph, pattern: str, legislature: str | None, **params: object) -> list[Match]:
+    """People of whom the graph holds only a name give way to those of whom it holds more."""
+    rows = graph.read(
+        f"{pattern} WITH n WHERE {_IN_LEGISLATURE} {_MEMBERS}", legislature=legislature, **params
+    )
+    matches = []
+    for row in [row for row in rows if row["active"]] or rows:
+        years = row["first"] and f"{row['first']}–{row['last'] or ''}"
+        details = ", ".join(filter(None, (row["party"], row["area"], years)))
+        name = f"{row['name']} [{details}]" if details else row["name"]
+        matches.append(Match(row["id"], "Legislator", row["legislature"], name))
+    return matches
+
+
+def _by_full_name(found: list[Match], text: str) -> list[Match]:
+    """A full name picks its owner, unless a namesake differs only in the middle: Mike (D.) Rogers."""
+    wanted = _words(text)
+    names = {match: _words(_bare_name(match)) for match in found}
+    if len(wanted) < 2 or wanted not in names.values():
+        return found
+    return [match for match, name in names.items() if name[0] == wanted[0] and wanted[-1] in name[1:]]
+
+
+def _bare_name(match: Match) -> str:
+    return match.name.partition(" [")[0]
+
+
+def _words(text: str) -> list[str]:
+    """Lower-case words without accents."""
+    letters = (letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
+    return re.findall(r"[^\W_]+", "".join(letters).casefold())

@@ -1,0 +1,1 @@
+from tests.graphstore.queries.world import world  # noqa: F401

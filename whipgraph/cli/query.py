@@ -1,0 +1,166 @@
+"""`whipgraph query`."""
+
+import sys
+from dataclasses import asdict
+from importlib import import_module
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from graphstore.queries.errors import WrongCall
+from graphstore.queries.library import NamedQuery, library, named
+from whipgraph.cli.common import Json, Legislature, open_graph
+from whipgraph.cli.output import note, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from graphstore.queries.table import Table
+
+Format = Literal["table", "csv", "json"]
+
+
+def query(
+    text: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="NAME|CYPHER", help="A named query, read-only Cypher, or - to read it from stdin."
+        ),
+    ] = None,
+    param: Annotated[
+        list[str] | None, typer.Option("--param", "-p", metavar="K=V", help="A parameter. Repeat for more.")
+    ] = None,
+    output: Annotated[Format, typer.Option("--format", help="json is a list of row objects.")] = "table",
+    as_json: Json = False,
+    legislature: Legislature = None,
+    list_all: Annotated[bool, typer.Option("--list", help="List the named queries.")] = False,
+    show: Annotated[
+        bool,
+        typer.Option("--show", help="Print the query's Cypher; with --param, with the values written in."),
+    ] = False,
+    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="Stop the query after this long.")] = 30,
+) -> None:
+    """Run a named query or read-only Cypher.
+
+    \b
+    whipgraph query --list
+    whipgraph query whip-count --param question="H.R. 45 (113th)"
+    whipgraph query member-record --param member=Pelosi --format csv
+    whipgraph query 'MATCH (p:Party) RETURN p.name'
+    """
+    output = "json" if as_json else output
+    params = _pairs(param or []) | ({"legislature": legislature} if legislature else {})
+    try:
+        if list_all:
+            _list(output)
+        elif text is None:
+            raise WrongCall("Give a query's name or some Cypher. `whipgraph query --list` shows the names.")
+        elif show and not params:
+            _show(named(text), output)
+        else:
+            table = _ask(sys.stdin.read() if text == "-" else text, params, timeout)
+            if show:
+                say(table.standalone_cypher())
+            else:
+                _print(table, output)
+    except WrongCall as error:
+        note(f"Error: {error}", style="red")
+        raise typer.Exit(2) from error
+
+
+def _pairs(pairs: list[str]) -> dict[str, str]:
+    params = {}
+    for pair in pairs:
+        key, equals, value = pair.partition("=")
+        if not equals or not key.strip():
+            raise typer.BadParameter(f"{pair!r} is not of the form K=V.", param_hint="--param")
+        if key.strip() in params:
+            raise typer.BadParameter(f"{key!r} is given twice.", param_hint="--param")
+        params[key.strip()] = value
+    return params
+
+
+def _ask(text: str, params: dict[str, str], timeout: float) -> "Table":
+    _import_driver_alone()
+    from graphstore.queries.answer import ask, is_name, typed
+
+    if is_name(text):
+        named(text)  # a misspelt name starts no server
+    with open_graph() as graph:
+        values = params if is_name(text) else {key: typed(value) for key, value in params.items()}
+        return ask(graph, text, values, timeout=timeout)
+
+
+def _import_driver_alone() -> None:
+    """The driver imports these if it can, which doubles this command's time. We send it no arrays."""
+    hidden = [name for name in ("numpy", "pandas", "pyarrow") if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    try:
+        import_module("neo4j")
+    finally:
+        for name in hidden:
+            del sys.modules[name]
+
+
+def _list(output: Format) -> None:
+    if output == "json":
+        print_json([_described(found) for found in library().values()])
+        return
+    rows = [
+        {"name": found.name, "lists": found.summary, "parameters": _signature(found)}
+        for found in library().values()
+    ]
+    if output == "csv":
+        from graphstore.queries.table import Table
+
+        _print(Table(list(rows[0]), rows, "", {}), output)
+    else:
+        print_table(rows)
+        note("`whipgraph query NAME --show` explains a query and prints its Cypher.")
+
+
+def _signature(found: NamedQuery) -> str:
+    parameters = found.parameters.values()
+    return " ".join(each.name if each.required else f"[{each.name}]" for each in parameters)
+
+
+def _described(found: NamedQuery) -> dict[str, object]:
+    parameters = [asdict(parameter) for parameter in found.parameters.values()]
+    return {
+        "name": found.name,
+        "description": f"{found.summary} {found.description}".strip(),
+        "parameters": parameters,
+    }
+
+
+def _show(found: NamedQuery, output: Format) -> None:
+    if output == "json":
+        print_json(_described(found) | {"cypher": found.cypher})
+    else:
+        say(found.source.rstrip())
+
+
+def _print(table: "Table", output: Format) -> None:
+    if output == "json":
+        print_json(table.rows)
+    elif output == "csv":
+        sys.stdout.buffer.write(table.csv().encode())
+    else:
+        print_result(table)
+    for line in table.notes:
+        note(line)
+
+
+def print_result(table: "Table") -> None:
+    """Print shared columns once, above the rest. A named query's empty columns are left out."""
+    if not table.rows:
+        say("No rows.")
+        return
+    columns = table.columns
+    if table.shared:
+        columns = [column for column in columns if any(row[column] is not None for row in table.rows)]
+    shared = [column for column in columns if column in table.shared]
+    for column in shared:
+        value = table.rows[0][column]
+        say(f"{column:>{max(map(len, shared))}}  {f'{value:.3f}' if isinstance(value, float) else value}")
+    if shared:
+        say()
+    print_table(table.rows, [column for column in columns if column not in shared])
