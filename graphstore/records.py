@@ -193,6 +193,10 @@ Record = (
 )
 
 
+#: The ``revision`` of a file that has none of its own, where the one loaded last should win a disagreement.
+LOAD_ORDER = "load-order"
+
+
 class Document(Struct, frozen=True, kw_only=True):
     """All that one file says. A later document with the same ``key`` replaces it whole."""
 

@@ -16,7 +16,11 @@ COMMON = {
 }
 
 NODES: dict[str, dict[str, str]] = {
-    "Legislator": {"name": "", "aliases": "other ids, such as `us:lis:S289`"},
+    "Legislator": {
+        "name": "",
+        "aliases": "other ids, such as `us:lis:S289`",
+        "undated_party": "id of a party that a source gives with no dates",
+    },
     "Party": {"name": ""},
     "Chamber": {"name": ""},
     "Session": {"number": "", "from": "", "to": "", "inferred": "true if the dates come from its roll calls"},
@@ -28,7 +32,12 @@ NODES: dict[str, dict[str, str]] = {
         "introduced": "",
         "inferred": "true if known only from a roll call's wording",
     },
-    "Motion": {"text": "", "date": "", "kind": "as for roll calls"},
+    "Motion": {
+        "text": "",
+        "date": "",
+        "kind": "as for roll calls",
+        "closed": "true once the chamber has dealt with it",
+    },
     "Debate": {"title": "", "date": "", "chamber": "id"},
     "Speech": {"text": "", "date": "", "order": "place in the chamber's day"},
     "RollCall": {
@@ -91,6 +100,8 @@ INTERNAL = {
     "Source": "the revision of one document that is loaded",
     "Claim": "what one document says about one node",
     "Roster": "who voted in a session, for which party, from when to when",
+    "Job": "a task for the workers, and its state",
+    "Schedule": "what `whipgraph schedule add` stored",
 }
 
 INDEXES: tuple[tuple[str, ...], ...] = (
@@ -104,6 +115,13 @@ INDEXES: tuple[tuple[str, ...], ...] = (
     ("Debate", "date"),
     ("Claim", "entity"),
     ("Claim", "source"),
+    ("Forecast", "run"),
+    ("Forecast", "legislature"),
+    ("Forecast", "subject"),
+    ("Staged", "job"),
+    ("Job", "state"),
+    ("Job", "parent"),
+    *((label, "placeholder") for label in ("Legislator", "Bill", "Amendment", "Motion", "Debate")),
 )
 
 #: Name, labels, properties.

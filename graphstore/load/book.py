@@ -1,0 +1,72 @@
+"""Looks claims up, as they will stand once the batch in hand is written, and merges them."""
+
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+import msgspec
+
+from graphstore.connection import Graph
+from graphstore.load.claims import Claim, Key, unpack
+from graphstore.records import Record
+
+R = TypeVar("R", bound=Record)
+
+_FETCH = """
+UNWIND $keys AS key
+MATCH (c:Claim {entity: key})
+RETURN collect(c.id), collect(c.data)
+"""
+
+
+class ClaimBook:
+    def __init__(self, graph: Graph, added: dict[str, Claim], dropped: Iterable[str]) -> None:
+        self._graph = graph
+        self._replaced = {*added, *dropped}
+        self._added: dict[Key, list[Claim]] = {}
+        for claim in added.values():
+            self._added.setdefault(claim.key, []).append(claim)
+        self._claims: dict[Key, list[Claim]] = {}
+
+    def fetch(self, keys: Iterable[Key]) -> None:
+        """Read these keys' claims in one round trip. The other methods see only keys that were fetched."""
+        wanted = set(keys) - self._claims.keys()
+        if not wanted:
+            return
+        for key in wanted:
+            self._claims[key] = list(self._added.get(key, ()))
+        [(ids, stored)] = self._graph.records(_FETCH, keys=[str(key) for key in wanted])
+        for claim_id, data in zip(ids, stored, strict=True):
+            if claim_id not in self._replaced:
+                claim = unpack(data, Claim)
+                self._claims[claim.key].append(claim)
+
+    def claims(self, *keys: Key) -> list[Claim]:
+        """The claims on these nodes, the most trusted first."""
+        found = [claim for key in keys for claim in self._claims[key] if not claim.is_pointer]
+        return sorted(found, key=_trust, reverse=True) if len(found) > 1 else found
+
+    def pointers(self, key: Key) -> list[Record]:
+        return [claim.record for claim in self._claims[key] if claim.is_pointer]
+
+    def with_dependants(self, keys: Iterable[Key]) -> set[Key]:
+        """These keys and all that depend on them."""
+        found: set[Key] = set()
+        fresh = set(keys)
+        while fresh:
+            found |= fresh
+            self.fetch(fresh)
+            fresh = {Key.of(record) for key in fresh for record in self.pointers(key)} - found
+        return found
+
+
+def merge(kind: type[R], node: str, claims: list[Claim]) -> R:
+    """Each field as the first claim that states it has it."""
+    fields: dict[str, Any] = {}
+    for claim in reversed(claims):
+        values = msgspec.structs.asdict(claim.record)
+        fields |= {name: value for name, value in values.items() if value is not None and value != ()}
+    return kind(**fields | {"id": node})  # type: ignore[return-value]
+
+
+def _trust(claim: Claim) -> tuple[bool, int, str, str]:
+    return not claim.hint, claim.rank, claim.revision, claim.source or repr(claim.record)

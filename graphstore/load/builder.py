@@ -1,0 +1,131 @@
+"""Builds nodes from the claims on them."""
+
+import datetime as dt
+from collections.abc import Iterable
+from operator import attrgetter
+
+from msgspec.structs import replace
+
+from graphstore import records
+from graphstore.load.book import ClaimBook, merge
+from graphstore.load.claims import Claim, Key, legislature_of
+from graphstore.load.directory import Directory, party_on
+from graphstore.load.nodes import Node, node_of, subject_node
+from graphstore.records import Legislator, Motion, Record, RollCall, Vote
+
+
+class Builder:
+    """Serves one batch."""
+
+    def __init__(self, book: ClaimBook, directory: Directory) -> None:
+        self._book = book
+        self._directory = directory
+        self._looked_up: set[str] = set()
+        self._people: dict[str, Legislator] = {}
+        self._votes: dict[Vote, Vote] = {}
+
+    def build(self, keys: Iterable[Key]) -> list[Node]:
+        """A node for each key. One that no record describes well enough is a placeholder."""
+        keys = sorted(keys)
+        self._book.fetch(keys)
+        self._book.fetch(other for key in keys for other in self._names(key))
+        claims = {key: self._book.claims(*self._names(key)) for key in keys}
+        on_roll_calls = [claim.record for key in keys if key.label == "RollCall" for claim in claims[key]]
+        self._book.fetch(key for record in on_roll_calls for key in self._needs(record))
+        return [self._node(key, claims[key]) for key in keys]
+
+    def _names(self, key: Key) -> list[Key]:
+        """The keys whose claims count for this node."""
+        aliases: Iterable[str] = ()
+        if key.label == "Legislator":
+            if self._directory.resolve(key.id) != key.id:
+                return []
+            aliases = self._directory.aliases(key.id)
+        elif key.label == "RollCall":
+            aliases = {
+                name for claim in self._book.claims(key) for name in getattr(claim.record, "aliases", ())
+            }
+        return [key, *(Key(key.label, alias) for alias in aliases if alias != key.id)]
+
+    def _needs(self, record: Record) -> Iterable[Key]:
+        assert isinstance(record, RollCall)
+        if record.motion:
+            yield Key("Motion", record.motion)
+        if record.resumes:
+            yield Key("Topic", record.resumes)
+        for name in {vote.legislator for vote in record.votes if vote.party is None} - self._looked_up:
+            self._looked_up.add(name)
+            yield from self._names(Key("Legislator", self._directory.resolve(name)))
+
+    def _node(self, key: Key, claims: list[Claim]) -> Node:
+        if key.label == "Subject":
+            return subject_node(key.id)
+        kind = getattr(records, key.label)
+        if kind in (records.Speech, records.Text) and not claims:
+            return Node(key, {"placeholder": True})
+        record = merge(kind, key.id, claims)
+        described = any(not claim.hint for claim in claims)
+        parties_inferred = False
+        if isinstance(record, Legislator):
+            record = replace(record, aliases=tuple(self._directory.aliases(key.id)))
+        elif isinstance(record, Motion):
+            described = described and record.date is not None
+        elif isinstance(record, RollCall):
+            if not (described and record.date and record.chamber):
+                return Node(key, {"placeholder": True})
+            parties_inferred = any(vote.party is None for vote in record.votes)
+            record = self._roll_call(record, record.date, claims)
+        sources = list(dict.fromkeys(claim.file for claim in claims if claim.file))
+        node = node_of(record, self._directory.resolve, placeholder=not described, sources=sources)
+        if parties_inferred:
+            node.properties["parties_inferred"] = True
+        return node
+
+    def _roll_call(self, record: RollCall, day: dt.date, claims: list[Claim]) -> RollCall:
+        session = record.session or f"{legislature_of(record.id)}:{day.year}"
+        record = replace(record, session=session, votes=self._resolved_votes(record.votes, day))
+        if resumed := self._resumed(record.resumes, day):
+            stated = merge(RollCall, record.id, [claim for claim in claims if not claim.hint])
+            return replace(record, motion=resumed.id, debate=stated.debate or resumed.debate or record.debate)
+        for claim in claims:
+            motion = getattr(claim.record, "motion", None)
+            if motion and merge(Motion, motion, self._book.claims(Key("Motion", motion))).date:
+                return replace(record, motion=motion)
+        return record
+
+    def _resumed(self, subject: str | None, day: dt.date) -> Motion | None:
+        alike = self._book.pointers(Key("Topic", subject)) if subject else []
+        earlier = [
+            motion for motion in alike if isinstance(motion, Motion) and motion.date and motion.date < day
+        ]
+        return max(earlier, key=attrgetter("date", "id"), default=None)
+
+    def _resolved_votes(self, votes: tuple[Vote, ...], day: dt.date) -> tuple[Vote, ...]:
+        """One vote for each person, under their own id, in the order of ids."""
+        by_person: dict[str, Vote] = {}
+        for given in votes:
+            vote = self._votes.get(given) or self._votes.setdefault(given, self._resolved(given))
+            if vote.party is None:
+                vote = replace(vote, party=party_on(self._person(vote.legislator), day))
+            other = by_person.setdefault(vote.legislator, vote)
+            if other is not vote:
+                by_person[vote.legislator] = _one_of(other, vote)
+        return tuple([by_person[person] for person in sorted(by_person)])
+
+    def _resolved(self, vote: Vote) -> Vote:
+        resolve = self._directory.resolve
+        return replace(vote, legislator=resolve(vote.legislator), proxy=vote.proxy and resolve(vote.proxy))
+
+    def _person(self, person: str) -> Legislator:
+        if person not in self._people:
+            claims = self._book.claims(*self._names(Key("Legislator", person)))
+            self._people[person] = merge(Legislator, person, claims)
+        return self._people[person]
+
+
+def _one_of(first: Vote, second: Vote) -> Vote:
+    """The vote of someone who is listed under two of their ids."""
+    if {first.choice, second.choice} == {"yes", "no"}:
+        return replace(first, choice="both")
+    order = ("both", "yes", "no", "present", "other", "absent")
+    return min(first, second, key=lambda vote: order.index(vote.choice))

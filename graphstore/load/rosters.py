@@ -1,0 +1,103 @@
+"""A summary of each session's votes: who was listed, for which party, from when to when.
+
+It is kept in the graph and made again only for sessions that changed, so a new day costs the same however
+many sessions came before.
+"""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+from graphstore.connection import Graph
+from graphstore.load.claims import pack, unpack
+from graphstore.load.nodes import tallies
+from graphstore.load.statements import Statement, run
+
+_ROLL_CALLS = """
+MATCH (r:RollCall {session: $session})
+WITH r ORDER BY r.chamber, r.date, r.order, r.id
+RETURN collect([r.chamber, r.roster, r.id, toString(r.date)])
+"""
+_LISTED = """
+UNWIND $ids AS id MATCH (:RollCall {id: id})<-[v:VOTED]-(l)
+RETURN id, collect(l.id), collect(coalesce(v.party, '')), collect(v.choice)
+"""
+_CORRECT = """
+MATCH (r:RollCall {id: $roll_call})<-[v:VOTED]-(:Legislator {id: $legislator}) SET v.party = $party
+"""
+_SAVE = "MATCH (s:Roster {id: $session}) SET s.data = $data REMOVE s.stale"
+_DATE_SESSION = """
+MATCH (s:Session {id: $session}) WHERE s.from IS NULL OR s.inferred
+SET s.from = $first, s.to = $last, s.inferred = true
+"""
+
+
+class Stint(NamedTuple):
+    legislator: str
+    chamber: str
+    party: str | None
+    first: dt.date
+    last: dt.date
+
+
+@dataclass
+class _Spell:
+    party: str
+    first: str
+    last: str
+    #: The roll call, if the spell has just one.
+    only: str | None
+
+
+def stints(graph: Graph, legislature: str) -> list[Stint]:
+    query = "MATCH (s:Roster {legislature: $legislature}) RETURN s.id, s.stale, s.data"
+    found: list[Stint] = []
+    for session, stale, data in graph.records(query, legislature=legislature):
+        found += _summarise(graph, session) if stale else unpack(data, list[Stint])
+    return found
+
+
+def _summarise(graph: Graph, session: str) -> list[Stint]:
+    [(roll_calls,)] = graph.records(_ROLL_CALLS, session=session)
+    # Successive roll calls mostly list the same members, so one of each run stands for all.
+    runs = [list(rows) for _, rows in groupby(roll_calls, key=lambda row: row[:2])]
+    listed = {row[0]: row[1:] for row in graph.records(_LISTED, ids=[rows[0][2] for rows in runs])}
+    by_member: dict[tuple[str, str], list[_Spell]] = defaultdict(list)
+    for rows in runs:
+        (chamber, _, roll_call, first), last = rows[0], rows[-1][3]
+        members, parties, _ = listed.get(roll_call, ((), (), ()))
+        for member, party in zip(members, parties, strict=True):
+            spells = by_member[member, chamber]
+            if spells and spells[-1].party == party:
+                spells[-1].last, spells[-1].only = last, None
+            else:
+                spells.append(_Spell(party, first, last, roll_call if len(rows) == 1 else None))
+
+    found, statements = [], list(_corrections(by_member, listed))
+    for (member, chamber), spells in sorted(by_member.items()):
+        for party, same in groupby(spells, key=lambda spell: spell.party):
+            days = [dt.date.fromisoformat(day) for spell in same for day in (spell.first, spell.last)]
+            found.append(Stint(member, chamber, party or None, days[0], days[-1]))
+    statements.append((_SAVE, {"session": session, "data": pack(found)}))
+    if days := [dt.date.fromisoformat(row[3]) for row in roll_calls]:
+        statements.append((_DATE_SESSION, {"session": session, "first": min(days), "last": max(days)}))
+    run(graph, statements)
+    return found
+
+
+def _corrections(
+    by_member: dict[tuple[str, str], list[_Spell]], listed: dict[str, tuple[list[str], ...]]
+) -> Iterator[Statement]:
+    """A party shown on a single roll call, with the member's own on either side, is a clerk's slip."""
+    for (member, _), spells in by_member.items():
+        for before, spell, after in zip(spells, spells[1:], spells[2:], strict=False):
+            if spell.only and before.party == after.party != "" and not (before.only or after.only):
+                spell.party = before.party
+                members, parties, choices = listed[spell.only]
+                parties[members.index(member)] = spell.party
+                yield _CORRECT, {"roll_call": spell.only, "legislator": member, "party": spell.party}
+                counts = tallies(zip(parties, choices, strict=True))
+                yield "MATCH (r:RollCall {id: $id}) SET r += $counts", {"id": spell.only, "counts": counts}

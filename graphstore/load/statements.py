@@ -1,0 +1,99 @@
+"""The Cypher that writes one batch. Labels and arrows are our own; data travels as parameters."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from graphstore.connection import Graph
+from graphstore.load.claims import Key
+from graphstore.load.nodes import OWNED, Node, vote_properties
+from graphstore.records import Vote
+
+Statement = tuple[str, dict[str, Any]]
+
+# Creating the edges member by member, from roll calls looked up once, is several times faster than a MERGE
+# for each vote. It is safe because a roll call's old votes are deleted in the same transaction.
+_VOTES = """
+UNWIND range(0, size($ids) - 1) AS place
+MATCH (r:RollCall {id: $ids[place]})
+WITH r ORDER BY place
+WITH collect(r) AS calls
+UNWIND $groups AS group
+MATCH (l:Legislator {id: group[0]})
+WITH l, calls, group[1] AS properties, group[2] AS places
+UNWIND places AS place
+WITH l, properties, calls[place] AS r
+CREATE (l)-[v:VOTED]->(r) SET v = properties
+"""
+
+
+class Stored(NamedTuple):
+    """What the graph holds of a node, enough to tell whether it must be written."""
+
+    digest: str | None
+    sources: list[str] | None
+    placeholder: bool | None
+    votes_digest: str | None
+    session: str | None
+
+
+def run(graph: Graph, statements: list[Statement]) -> None:
+    """All in one transaction."""
+    if statements:
+        graph.transact(lambda tx: [tx.run(cypher, parameters).consume() for cypher, parameters in statements])
+
+
+def stored(graph: Graph, keys: Iterable[Key]) -> dict[Key, Stored]:
+    found = {}
+    for label, ids in _by_label(keys).items():
+        [(rows,)] = graph.records(
+            f"UNWIND $ids AS id MATCH (n:{label} {{id: id}}) "
+            "RETURN collect([id, n.digest, n.sources, n.placeholder, n.votes_digest, n.session])",
+            ids=ids,
+        )
+        found |= {Key(label, node): Stored(*values) for node, *values in rows}
+    return found
+
+
+def on_nodes(keys: Iterable[Key], action: str) -> Iterator[Statement]:
+    """Do ``action`` to each of these nodes, as ``n``."""
+    for label, ids in _by_label(keys).items():
+        yield f"UNWIND $ids AS id MATCH (n:{label} {{id: id}}) {action}", {"ids": ids}
+
+
+def write_nodes(new: list[Node], changed: list[Node]) -> Iterator[Statement]:
+    for nodes, verb in ((new, "CREATE"), (changed, "MATCH")):
+        rows = defaultdict(list)
+        for node in nodes:
+            rows[node.key.label].append(node.properties)
+        for label, properties in rows.items():
+            write = f"{verb} (n:{label} {{id: row.id}}) SET n = row, n.loaded_at = datetime()"
+            yield f"UNWIND $rows AS row {write}", {"rows": properties}
+    for label, ids in _by_label(node.key for node in changed).items():
+        for arrow in OWNED.get(label, ()):
+            yield f"UNWIND $ids AS id MATCH (:{label} {{id: id}}){arrow}() DELETE r", {"ids": ids}
+    edges = defaultdict(list)
+    for node in (*new, *changed):
+        for arrow, other, values in node.edges:
+            edges[node.key.label, arrow, other.label].append([node.key.id, other.id, values])
+    for (label, arrow, other_label), links in edges.items():
+        ends = f"MATCH (n:{label} {{id: row[0]}}) MATCH (m:{other_label} {{id: row[1]}})"
+        yield f"UNWIND $rows AS row {ends} CREATE (n){arrow}(m) SET r = row[2]", {"rows": links}
+
+
+def write_votes(roll_calls: list[Node]) -> Iterator[Statement]:
+    places: dict[Vote, list[int]] = defaultdict(list)
+    for place, roll_call in enumerate(roll_calls):
+        for vote in roll_call.votes:
+            places[vote].append(place)
+    groups = [[vote.legislator, vote_properties(vote), where] for vote, where in places.items()]
+    if groups:
+        groups.sort(key=lambda group: str(group[0]))
+        yield _VOTES, {"ids": [roll_call.key.id for roll_call in roll_calls], "groups": groups}
+
+
+def _by_label(keys: Iterable[Key]) -> dict[str, list[str]]:
+    ids = defaultdict(list)
+    for label, node in keys:
+        ids[label].append(node)
+    return ids
