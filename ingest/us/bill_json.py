@@ -13,7 +13,7 @@ from ingest.decoding import tidy
 from ingest.errors import BadFile, Skip, quoted
 from ingest.files import File
 from ingest.structured import json_keys, parse_json
-from ingest.us import measures, ranks
+from ingest.us import actions, measures, ranks
 from ingest.us.ids import Ids, ids_for
 
 
@@ -138,8 +138,10 @@ def _amendment(ids: Ids, amendment: _Amendment) -> list[Record]:
     amendment_id = ids.amendment(chamber, int(found[2]), congress)
     introduced = optional_date(amendment.introduced_at)
     amended = amendment.amends_bill and amendment.amends_bill.bill_id
-    actions = [
-        (parse_date(a.acted_at), tidy(a.text) or "", a.roll) for a in amendment.actions or [] if a.acted_at
+    listed = [
+        actions.Action(parse_date(a.acted_at), tidy(a.text) or "", a.roll)
+        for a in amendment.actions or []
+        if a.acted_at
     ]
     return [
         Amendment(
@@ -149,7 +151,7 @@ def _amendment(ids: Ids, amendment: _Amendment) -> list[Record]:
             introduced=introduced,
             sponsors=_sponsors(ids, amendment, introduced),
         ),
-        *measures.each_once(measures.amendment_votes(ids, chamber, congress, amendment_id, actions)),
+        *actions.each_once(actions.roll_calls(ids, congress, chamber, amendment_id, listed)),
     ]
 
 

@@ -24,6 +24,11 @@ _INLINE = {
     *("bold", "italic", "quote", "term", "short-title", "external-xref", "internal-xref", "superscript"),
     *("subscript", "added-phrase", "b", "i", "ref", "inline", "quotedText", "shortTitle", "sup", "sub"),
 }
+_ORDINALS = (
+    *("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"),
+    *("eleventh", "twelfth", "thirteenth", "fourteenth", "fifteenth", "sixteenth", "seventeenth"),
+    *("eighteenth", "nineteenth", "twentieth"),
+)
 
 
 def recognises(file: File) -> bool:
@@ -45,7 +50,7 @@ def read(file: File, legislature: str | None) -> Iterator[Document]:
     bill = Bill(
         bill_id,
         title=measures.full_title(
-            _first(root, "short-title"), _first(root, "official-title", "officialTitle")
+            text_of(root, "*/section[1]//short-title"), _first(root, "official-title", "officialTitle")
         ),
         introduced=_introduced(root),
         chamber=ids.origin(bill_id).id,
@@ -68,18 +73,25 @@ def _first(root: Element, *tags: str) -> str | None:
 
 
 def _bill_id(ids: Ids, root: Element) -> str:
-    # USLM cites itself as "119 HJRES 25 ENR".
-    cited = re.match(r"(\d{1,4}) (\D+\d+)", _first(root, "citableAs") or "")
-    congress = (
-        cited
-        or re.match(r"(\d{1,4})", _first(root, "congress") or "")
-        or re.match(r"(\d{1,4}) ", _first(root, "title") or "")
-    )
-    number = cited[2] if cited else _first(root, "legis-num")
-    bill = ids.cited_bill(number, int(congress[1])) if congress else None
+    """Prints differ in where they say it. The metadata runs "119 HJRES 25 ENR", at times with no congress."""
+    cited = re.match(r"(\d{1,4})? ?([A-Z ]+\d+)", _first(root, "citableAs", "title") or "")
+    congress = _congress(_first(root, "congress") or "") or (int(cited[1]) if cited and cited[1] else None)
+    number = _first(root, "legis-num") or (cited[2] if cited else "")
+    number = re.sub(r"^([HS](?:J|CON)) ?(?=\d)", r"\1RES", number)
+    bill = ids.cited_bill(number, congress) if congress else None
     if bill is None:
         raise BadFile("does not say which bill of which congress it is", root.sourceline)
     return bill
+
+
+def _congress(text: str) -> int | None:
+    """From "119th CONGRESS" or "One Hundred Nineteenth Congress"."""
+    if found := re.match(r"\d{1,4}", text):
+        return int(found[0])
+    found = re.match(r"one-hundred-(?:and-)?(?:(twenty|thirty)-)?(\w+)", slug(text[:100]))
+    if not found or found[2] not in _ORDINALS:
+        return None
+    return 101 + {"twenty": 20, "thirty": 30}.get(found[1], 0) + _ORDINALS.index(found[2])
 
 
 def _version(root: Element) -> str:

@@ -10,7 +10,7 @@ from ingest.dates import sortable_time
 from ingest.errors import BadFile
 from ingest.files import File
 from ingest.markup import Element, date_of, number_of, parse_xml, root_name, text_of
-from ingest.us import measures, ranks
+from ingest.us import actions, measures, ranks
 from ingest.us.ids import Ids, ids_for
 
 
@@ -26,7 +26,7 @@ def read(file: File, legislature: str | None) -> Iterator[Document]:
     congress = number_of(element, "congress")
     bill = _bill(ids, element, congress)
     amendments: dict[str, Amendment] = {}
-    links: list[RollCall] = []
+    links = list(actions.roll_calls(ids, congress, "s", None, _senate_votes(element)))
     for amendment, roll_calls in _amendments(ids, element, bill.id, congress):
         amendments.setdefault(amendment.id, amendment)
         links += roll_calls
@@ -37,7 +37,7 @@ def read(file: File, legislature: str | None) -> Iterator[Document]:
         key=f"{bill.id}:billstatus",
         revision=sortable_time(text_of(element, "updateDate")),
         rank=ranks.BILLSTATUS,
-        records=(bill, *texts, *amendments.values(), *measures.each_once(links)),
+        records=(bill, *texts, *amendments.values(), *actions.each_once(links)),
         hints=tuple(
             {member: _legislator(member, item) for member, item, _ in _people(ids, element)}.values()
         ),
@@ -112,17 +112,25 @@ def _amendments(
         if kind not in ("hamdt", "samdt"):
             continue
         amendment = ids.amendment(kind[0], number_of(item, "number"), congress)
-        links = list(measures.amendment_votes(ids, kind[0], congress, amendment, _actions(item, kind[0])))
+        links = list(actions.roll_calls(ids, congress, kind[0], amendment, _actions(item, kind[0])))
         introduced = date_of(item, "submittedDate")
         purpose = measures.stated(text_of(item, "purpose"))
         yield Amendment(amendment, bill, purpose, introduced, _sponsors(ids, item, introduced)), links
 
 
-def _actions(amendment: Element, chamber: str) -> Iterator[tuple[dt.date, str, int | None]]:
+def _actions(amendment: Element, chamber: str) -> Iterator[actions.Action]:
     for action in [*amendment.iterfind("actions//item"), *amendment.iterfind("latestAction")]:
         if day := date_of(action, "actionDate"):
             text = text_of(action, "text") or ""
             vote = action.find("recordedVotes/recordedVote")
             # The House also files procedural votes, such as appeals, under the amendment that was pending.
             counts = vote is not None and (chamber == "s" or not re.search(r"(?i)\bmotion\b|\bchair\b", text))
-            yield day, text, number_of(vote, "rollNumber") if vote is not None and counts else None
+            number = number_of(vote, "rollNumber") if vote is not None and counts else None
+            yield actions.Action(day, text, number)
+
+
+def _senate_votes(bill: Element) -> Iterator[actions.Action]:
+    for action in bill.iterfind("actions/item"):
+        text = text_of(action, "text") or ""
+        if "Record Vote" in text and (day := date_of(action, "actionDate")):
+            yield actions.Action(day, text)

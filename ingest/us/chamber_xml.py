@@ -13,7 +13,7 @@ from ingest.us import ranks
 from ingest.us.ids import Ids, ids_for, session_year
 from ingest.us.measures import stated
 from ingest.us.roll_calls import Tally, records
-from ingest.us.voters import Voter
+from ingest.us.voters import Voter, ballot_of
 from ingest.words import vote_choice
 
 
@@ -50,13 +50,14 @@ def _house(ids: Ids, root: Element) -> Tally:
     congress = number_of(facts, "congress")
     when = child(facts, "action-date")
     date = parse_date(when.text or "", when.sourceline)
-    voters = defaultdict(list)
+    ballots = defaultdict(list)
     for row in root.iterfind("vote-data/recorded-vote"):
         member = child(row, "legislator")
         voter = Voter(
             member.get("name-id"), text_of(member), party=member.get("party"), state=member.get("state")
         )
-        voters[_word(row, "vote")].append(voter)
+        word = _word(row, "vote")
+        ballots[word].append(ballot_of(ids, word, voter))
     wording, subject = text_of(facts, "vote-question") or "", text_of(facts, "vote-desc")
     citation, ordinal = text_of(facts, "legis-num"), text_of(facts, "amendment-num")
     bill = ids.cited_bill(citation, congress)
@@ -72,7 +73,7 @@ def _house(ids: Ids, root: Element) -> Tally:
         wording=wording,
         question=f"{wording}: {detail}" if detail else wording,
         subject=subject,
-        voters=voters,
+        ballots=ballots,
         # The Clerk names a threshold only where it is not a majority, as in "2/3 YEA-AND-NAY".
         requires="1/2" if requires in ("YEA-AND-NAY", "RECORDED VOTE") else requires,
         result=text_of(facts, "vote-result"),
@@ -85,10 +86,11 @@ def _senate(ids: Ids, root: Element) -> Tally:
     congress = number_of(root, "congress")
     when = child(root, "vote_date")
     date = parse_date(when.text or "", when.sourceline)
-    voters = defaultdict(list)
+    ballots = defaultdict(list)
     for row in root.iterfind("members/member"):
         fields = ("lis_member_id", "member_full", "first_name", "last_name", "party", "state")
-        voters[_word(row, "vote_cast")].append(Voter(*(text_of(row, field) for field in fields)))
+        word = _word(row, "vote_cast")
+        ballots[word].append(ballot_of(ids, word, Voter(*(text_of(row, field) for field in fields))))
     wording, subject = text_of(root, "question") or "", text_of(root, "vote_title")
     title = stated(text_of(root, "document/document_title"))
     amendment = re.search(r"\d{1,6}", text_of(root, "amendment/amendment_number") or "")
@@ -108,7 +110,7 @@ def _senate(ids: Ids, root: Element) -> Tally:
         wording=wording,
         question=f"{question}: {title}" if title else question,
         subject=subject,
-        voters=voters,
+        ballots=ballots,
         requires=text_of(root, "majority_requirement"),
         result=text_of(root, "vote_result"),
         bill=ids.cited_bill(cited, congress),

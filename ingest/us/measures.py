@@ -1,19 +1,14 @@
-"""What the sources of bills and amendments share: sponsors, titles, summaries and links to roll calls."""
+"""What the sources of bills and amendments share: sponsors, titles and summaries."""
 
 import datetime as dt
 import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-from graphstore.records import RollCall, Sponsorship, Text
+from graphstore.records import Sponsorship, Text
 from ingest.decoding import tidy
-from ingest.us.ids import Ids
 from ingest.words import slug
 
-_ROLL_NUMBER = {
-    "h": re.compile(r"on agreeing to .*\broll no\.? ?(\d{1,5})", re.IGNORECASE),
-    "s": re.compile(r"record vote (?:number|no)[.:]* ?(\d{1,5})", re.IGNORECASE),
-}
 _INLINE_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|sup|sub)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"<[A-Za-z/!?][^<>]*>")
 
@@ -64,22 +59,3 @@ def summaries(bill: str, listed: Iterable[tuple[dt.date | None, str | None, str 
         if text:
             texts.setdefault(key, Text(key, bill, "summary", text, date, tidy(stage)))
     return list(texts.values())
-
-
-def amendment_votes(
-    ids: Ids, chamber: str, congress: int, amendment: str, actions: Iterable[tuple[dt.date, str, int | None]]
-) -> Iterator[RollCall]:
-    """Links to the roll calls in an amendment's actions, from each one's date, text and roll number."""
-    for day, text, number in actions:
-        if found := _ROLL_NUMBER[chamber].search(text[:2000]):
-            number = int(found[1])
-        if number:
-            # A session can run on into January, when its roll numbers are high.
-            year = day.year - 1 if day <= dt.date(day.year, 1, 3) and number > 50 else day.year
-            yield RollCall(ids.roll_call(chamber, number, congress, year), amendment=amendment)
-
-
-def each_once(links: Iterable[RollCall]) -> list[RollCall]:
-    """Of amendments voted on together, the one with the lowest number stands for them all."""
-    ordered = sorted(links, key=lambda link: (len(link.amendment or ""), link.amendment or ""), reverse=True)
-    return list({link.id: link for link in ordered}.values())

@@ -13,9 +13,11 @@ _FORMS: tuple[tuple[str, str, Kind], ...] = (
     (r"election of (the )?speaker", "Election of the Speaker", "leadership"),
     (r"objections? of the president|overriding the veto", "On Overriding the Veto", "veto-override"),
     (r"guilty", "Guilty or Not Guilty", "conviction"),
-    (r"^(on )?(the )?cloture on the motion to proceed", "On Cloture on the Motion to Proceed", "cloture"),
-    (r"^(on )?(the )?(cloture|motion to invoke cloture)", "On the Cloture Motion", "cloture"),
-    (r"^on the motion to table the motion to recommit", "On the Motion to Table", "procedural"),
+    (
+        r"^(on |upon reconsideration, )?(the |second |third )?(cloture|motion to invoke cloture)",
+        "On the Cloture Motion",
+        "cloture",
+    ),
     (r"\btabl(e|ing)\b.*\bappeal", "On Tabling an Appeal of the Chair's Ruling", "procedural"),
     (r"\btabl(e|ing)\b.*\breconsider", "On Tabling a Motion to Reconsider", "procedural"),
     (r"\btabl(e|ing)\b", "On the Motion to Table", "procedural"),
@@ -25,7 +27,7 @@ _FORMS: tuple[tuple[str, str, Kind], ...] = (
     (r"previous question", "On Ordering the Previous Question", "procedural"),
     (r"reconsider", "On the Motion to Reconsider", "procedural"),
     (r"\brecommit", "On the Motion to Recommit", "recommit"),
-    (r"motion to (commit|refer)", "On the Motion to Commit or Refer", "procedural"),
+    (r"\bto (commit|refer)\b", "On the Motion to Commit or Refer", "procedural"),
     (r"attendance|(sgt|sergeant)\.?[ -]at[ -]arms", "On the Motion for Attendance", "procedural"),
     (r"to instruct", "On the Motion to Instruct Conferees", "procedural"),
     (r"to proceed", "On the Motion to Proceed", "procedural"),
@@ -36,8 +38,12 @@ _FORMS: tuple[tuple[str, str, Kind], ...] = (
     (r"(decision|ruling) of (the )?chair", "On the Decision of the Chair", "procedural"),
     (r"point of order", "On the Point of Order", "procedural"),
     (r"germane", "Whether the Amendment is Germane", "procedural"),
-    (r"\bconcur(ring)?\b|agree(ing)? to (the )?senate a", "On Concurring in an Amendment", "passage"),
-    (r"^on (agreeing to )?(the )?amendment", "On the Amendment", "amendment"),
+    (
+        r"\bconcur(ring|red)?\b|agree(ing|d)? to (the )?(senate|house) a",
+        "On Concurring in an Amendment",
+        "passage",
+    ),
+    (r"^on (agreeing to )?(the )?amendment|substitute amendment$", "On the Amendment", "amendment"),
     (r"^on (agreeing to )?(the )?conference report", "On the Conference Report", "passage"),
     (r"resolution of ratification", "On the Resolution of Ratification", "treaty"),
     (r"^on (agreeing to )?(the )?(concurrent )?resolution", "On the Resolution", "passage"),
@@ -86,22 +92,24 @@ def stated_threshold(text: str | None) -> Threshold | None:
 
 
 def infer_threshold(
-    form: str | None, kind: Kind, day: dt.date, nominee: str | None, subject: str
+    chamber: str, wording: str, day: dt.date, subject: str = "", nomination: bool = False
 ) -> Threshold | None:
-    """The majority that the standing rules ask. It uses nothing from the vote itself, which would leak.
-
-    ``nominee`` describes the nomination, if the question is on one; ``subject`` the measure.
-    """
+    """The majority that the standing rules ask. It uses nothing from the vote itself, which would leak."""
+    form, kind = classify(wording)
     if kind == "quorum":
         return None
-    if kind in ("passage-suspension", "veto-override", "conviction", "treaty"):
+    if (
+        kind in ("passage-suspension", "veto-override", "conviction", "treaty")
+        or form == "On the Motion to Suspend a Rule"
+    ):
         return "2/3"
     if kind == "passage" and re.search(
         r"(?i)^(a joint resolution )?proposing an? .{0,30}amendment to the const", subject
     ):
         return "2/3"
-    if kind == "cloture" and nominee is not None:
-        is_justice = re.search(r"(?i)Justice of the (Supreme Court|United States)", nominee)
+    if kind == "cloture" and nomination:
+        is_justice = re.search(r"(?i)Justice of the (Supreme Court|United States)", subject)
         return "1/2" if day >= (_CLOTURE_ON_JUSTICES if is_justice else _CLOTURE_ON_NOMINEES) else "3/5"
     # Most of what the Senate records as a bare motion is a motion to waive the Budget Act.
-    return "3/5" if kind == "cloture" or form in ("On the Motion to Waive", "On the Motion") else "1/2"
+    waiver = chamber == "s" and form in ("On the Motion to Waive", "On the Motion")
+    return "3/5" if kind == "cloture" or waiver else "1/2"

@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from graphstore.records import Amendment, Bill, Record, RollCall, Sponsorship
 from graphstore.vocabulary import PASSAGE_KINDS, Choice, Kind
@@ -11,9 +11,10 @@ from ingest.errors import BadFile, quoted
 from ingest.us.ids import Ids
 from ingest.us.measures import stated
 from ingest.us.questions import VACATED, classify, result_of, stated_threshold
-from ingest.us.voters import Ballot, Voter, ballots, named_member
+from ingest.us.voters import Ballot, checked, named_member
 
-_AMENDMENT_WORD = re.compile(r"\b(am(en)?dt|amnd?t|amendment|amdmt|amend|adt)s?\b", re.IGNORECASE)
+_AMENDMENT_WORD = re.compile(r"\b(amendment|amend|a[dmn]{1,4}t)s?\b", re.IGNORECASE)
+_FORMS_ON_AMENDMENTS = ("On the Amendment", "On the Motion to Table", "On the Motion to Waive")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,7 +32,8 @@ class Tally:
     question: str
     #: The clerk's heading: in the House the bill's title, in the Senate such as "Byrd Amdt. No. 12".
     subject: str | None
-    voters: Mapping[str, Sequence[Voter]]
+    #: By the word under which they are listed.
+    ballots: Mapping[str, Sequence[Ballot]]
     requires: str | None
     result: str | None
     kind: Kind | None = None
@@ -49,10 +51,11 @@ def records(ids: Ids, tally: Tally) -> tuple[RollCall, tuple[Record, ...], tuple
     roll_call = ids.roll_call(tally.chamber, tally.number, tally.congress, tally.session)
     form, kind = classify(tally.wording)
     kind = tally.kind or kind
-    cast = ballots(ids, roll_call, tally.voters, election=kind == "leadership")
+    cast = checked(ids, roll_call, tally.ballots, election=kind == "leadership")
     vacated = any(VACATED.search(text or "") for text in (tally.question, tally.subject, tally.result))
     if not cast and not vacated:
         raise BadFile("lists no votes")
+    tally = replace(tally, amendment=tally.amendment or _amendment_in_heading(ids, tally, form))
     author = _author(tally, cast)
     chamber, session = ids.chamber(tally.chamber), ids.session(tally.congress, tally.date)
     record = RollCall(
@@ -89,6 +92,17 @@ def records(ids: Ids, tally: Tally) -> tuple[RollCall, tuple[Record, ...], tuple
         if ":unidentified:" in member.id
     )
     return record, (chamber, session, *measures, *dict.fromkeys(parties), *members), warnings
+
+
+def _amendment_in_heading(ids: Ids, tally: Tally, form: str | None) -> str | None:
+    """The Senate at times leaves the amendment's own fields empty."""
+    if tally.chamber == "h" or form not in _FORMS_ON_AMENDMENTS:
+        return None
+    heading = tally.subject or ""
+    found = re.search(r"(?i)\bAm(?:dt|endment)\.? No\.? ?(\d{1,6})", heading)
+    if not found or re.search(r"(?i)concur|commit|refer|House", heading):
+        return None
+    return ids.amendment("s", int(found[1]), tally.congress)
 
 
 def _author(tally: Tally, cast: Sequence[Ballot]) -> str | None:

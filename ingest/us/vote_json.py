@@ -1,13 +1,14 @@
 """A roll call in the ``data.json`` of unitedstates/congress."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import cast
 
 import msgspec
 
 from graphstore.records import Document
-from graphstore.vocabulary import KINDS, Choice, Kind
+from graphstore.vocabulary import KINDS, Kind
 from ingest.dates import parse_date, sortable_time
 from ingest.decoding import tidy
 from ingest.errors import BadFile, quoted
@@ -16,7 +17,7 @@ from ingest.structured import json_keys, parse_json
 from ingest.us import ranks
 from ingest.us.ids import Ids, chamber_letter, ids_for
 from ingest.us.roll_calls import Tally, records
-from ingest.us.voters import Voter
+from ingest.us.voters import Ballot, Voter, ballot_of
 from ingest.words import slug, vote_choice
 
 
@@ -41,8 +42,7 @@ class _Vote(msgspec.Struct):
     session: str | int
     number: int
     date: str
-    #: The Vice President's casting vote is the bare string "VP".
-    votes: dict[str, list[Voter | str]]
+    votes: dict[str, list[msgspec.Raw]]
     category: str | None = None
     type: str | None = None
     question: str | None = None
@@ -80,7 +80,11 @@ def read(file: File, legislature: str | None) -> Iterator[Document]:
 def _tally(ids: Ids, vote: _Vote) -> Tally:
     bill, amendment = vote.bill, vote.amendment or _Amendment()
     chamber = chamber_letter(vote.chamber)
-    voters = {word: [v for v in listed if type(v) is Voter] for word, listed in vote.votes.items()}
+    ballots = {
+        word: list(filter(None, map(_ballot_reader(ids, word), map(bytes, listed))))
+        for word, listed in vote.votes.items()
+    }
+    tie_break = next((word for word, listed in vote.votes.items() if len(listed) > len(ballots[word])), "")
     numbered = amendment.number and (amendment.type or "").lower() == chamber
     category = slug(vote.category or "")
     question = tidy(vote.question) or tidy(vote.type) or ""
@@ -90,10 +94,10 @@ def _tally(ids: Ids, vote: _Vote) -> Tally:
         session=slug(str(vote.session)),
         number=vote.number,
         date=parse_date(vote.date),
-        wording=_wording(tidy(vote.type), question),
+        wording=tidy(vote.type) or question.partition(":")[0],
         question=question,
         subject=tidy(vote.subject),
-        voters=voters,
+        ballots=ballots,
         requires=vote.requires,
         result=tidy(vote.result),
         kind=cast(Kind, category) if category in KINDS else None,
@@ -102,25 +106,21 @@ def _tally(ids: Ids, vote: _Vote) -> Tally:
         amendment=ids.amendment(chamber, amendment.number or 0, vote.congress) if numbered else None,
         purpose=amendment.purpose,
         author=tidy(amendment.author),
-        tie_break=_tie_break(vote, voters),
+        tie_break=vote_choice(tie_break),
     )
 
 
-def _wording(vote_type: str | None, question: str) -> str:
-    """``type`` is the wording, but it drops what cloture is on."""
-    if not vote_type or question.startswith("On Cloture on the Motion to Proceed"):
-        return question.partition(":")[0]
-    return vote_type
+@lru_cache(maxsize=16)
+def _ballot_reader(ids: Ids, word: str) -> Callable[[bytes], Ballot | None]:
+    """A congress repeats a few thousand entries half a million times, so each is decoded once."""
 
+    @lru_cache(maxsize=4096)
+    def read_ballot(entry: bytes) -> Ballot | None:
+        if entry.upper() == b'"VP"':  # The Vice President's casting vote.
+            return None
+        try:
+            return ballot_of(ids, word, msgspec.json.decode(entry, type=Voter))
+        except msgspec.ValidationError as error:
+            raise BadFile(f"a voter under {quoted(word)} is {quoted(entry.decode())}: {error}") from error
 
-def _tie_break(vote: _Vote, voters: dict[str, list[Voter]]) -> Choice | None:
-    choice = None
-    for word, listed in vote.votes.items():
-        if len(listed) > len(voters[word]):
-            for name in listed:
-                if isinstance(name, str) and name.strip().upper() != "VP":
-                    raise BadFile(
-                        f"the voter {quoted(name)} under {quoted(word)} is not an object with an id"
-                    )
-            choice = vote_choice(word)
-    return choice
+    return read_ballot

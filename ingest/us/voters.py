@@ -3,8 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache, partial
-from typing import NamedTuple
+from functools import lru_cache
 
 import msgspec
 
@@ -18,6 +17,7 @@ from ingest.words import slug, vote_choice
 
 #: Words that say no more than the choice does. Any other, such as "Guilty", is kept as ``raw``.
 _PLAIN_WORDS = {"yea", "aye", "yes", "nay", "no", "present", "not-voting", "absent"}
+_NOT_NAMES = {"mr", "mrs", "ms", "first", "second", "third", "fourth", "fifth", "sixth", "seventh"}
 _STATE_NAMES = "|".join(sorted(map(slug, STATES), key=len, reverse=True))
 _STATE_CODES = {slug(name): code for name, code in STATES.items()}
 
@@ -33,37 +33,38 @@ class Voter(msgspec.Struct, frozen=True, gc=False):
     state: str | None = None
 
 
-class Ballot(NamedTuple):
+class Ballot(msgspec.Struct, frozen=True, gc=False):
+    """A voter with the records made of them."""
+
     vote: Vote
     member: Legislator
     party: Party | None
     voter: Voter
 
 
-def ballots(ids: Ids, roll_call: str, by_word: Mapping[str, Sequence[Voter]], election: bool) -> list[Ballot]:
+def ballot_of(ids: Ids, word: str, voter: Voter) -> Ballot:
+    member = ids.member(None if voter.id is None else str(voter.id)) or ""
+    party = ids.party(voter.party)
+    choice: Choice = vote_choice(word) or "other"
+    raw = None if slug(word) in _PLAIN_WORDS else tidy(word)
+    name = f"{voter.first_name or ''} {voter.last_name}" if voter.last_name else voter.display_name
+    vote = Vote(member, choice, party.id if party else None, raw)
+    return Ballot(vote, Legislator(member, tidy(name)), party, voter)
+
+
+def checked(
+    ids: Ids, roll_call: str, by_word: Mapping[str, Sequence[Ballot]], election: bool
+) -> list[Ballot]:
     """One ballot for each member. In an ``election`` a word that is no vote word is a candidate's name."""
     cast: list[Ballot] = []
-    for word, voters in by_word.items():
-        if voters and not election and vote_choice(word) is None:
+    for word, ballots in by_word.items():
+        if ballots and not election and vote_choice(word) is None:
             raise BadFile(f"{quoted(word)} is not a vote word, such as Yea, Nay, Present or Not Voting")
-        cast.extend(map(partial(_ballot, ids, word), voters))
+        cast += ballots
     members = {ballot.vote.legislator for ballot in cast}
     if len(members) == len(cast) and "" not in members:
         return cast
     return _each_once(_with_stand_in_ids(ids, roll_call, cast))
-
-
-@lru_cache(maxsize=65_536)
-def _ballot(ids: Ids, word: str, voter: Voter) -> Ballot:
-    """Cached, since a congress repeats a few thousand ballots a million times."""
-    member = ids.member(None if voter.id is None else str(voter.id)) or ""
-    party = ids.party(voter.party)
-    choice: Choice = vote_choice(word) or "other"
-    vote = Vote(
-        member, choice, party.id if party else None, None if slug(word) in _PLAIN_WORDS else tidy(word)
-    )
-    name = f"{voter.first_name or ''} {voter.last_name}" if voter.last_name else voter.display_name
-    return Ballot(vote, Legislator(member, tidy(name)), party, voter)
 
 
 def _with_stand_in_ids(ids: Ids, roll_call: str, cast: list[Ballot]) -> Iterable[Ballot]:
@@ -82,7 +83,9 @@ def _with_stand_in_ids(ids: Ids, roll_call: str, cast: list[Ballot]) -> Iterable
             else f"{number}-{place}"
         )
         member = Legislator(f"{ids.legislature}:unidentified:{key}", ballot.member.name)
-        yield ballot._replace(vote=msgspec.structs.replace(ballot.vote, legislator=member.id), member=member)
+        yield Ballot(
+            msgspec.structs.replace(ballot.vote, legislator=member.id), member, ballot.party, ballot.voter
+        )
 
 
 def _each_once(cast: Iterable[Ballot]) -> list[Ballot]:
@@ -97,28 +100,43 @@ def _each_once(cast: Iterable[Ballot]) -> list[Ballot]:
 def named_member(text: str, cast: Sequence[Ballot]) -> str | None:
     """The one member whom "Second Broun of Georgia" or "Motion to Table Udall (CO)" names, else None."""
     words = f"-{slug(text[:300])}-"
-    state = re.search(rf"-of-(?:the-)?({_STATE_NAMES})-", words)
-    code = re.search(r"\((?:\w-)?([A-Z]{2})\)|\bof ([A-Z]{2})\b", text)
-    where = _STATE_CODES[state[1]] if state else code and (code[1] or code[2])
-    if state:
-        words = words[: state.start() + 1]
-    found = [(ballot, *_names(ballot.voter)) for ballot in cast if _names(ballot.voter)[0] in words]
-    # Of several names the first is the author's; "Jackson Lee" must beat both "Jackson" and "Lee".
-    found.sort(key=lambda entry: (words.index(entry[1]), -len(entry[1])))
-    # A given name may be another member's surname, and the Clerk gives delegates the state XX.
-    for states in ([where], ["XX"]) if where else ([],):
-        near = [entry for entry in found if not states or (entry[0].voter.state or "").upper() in states]
-        if near:
-            namesakes = [entry for entry in near if entry[1] == near[0][1]]
-            if len(namesakes) > 1:
-                namesakes = [entry for entry in namesakes if entry[2] and entry[2] in words]
-            return namesakes[0][0].vote.legislator if len(namesakes) == 1 else None
-    return None
+    if state := re.search(rf"-of-(?:the-)?({_STATE_NAMES})-", words):
+        words, code = words[: state.start() + 1], _STATE_CODES[state[1]]
+    else:
+        found = re.search(r"(?:\((?:\w-)?|\bof )([A-Z]{2})\b", text)
+        code = found[1] if found else ""
+    named = [ballot for ballot in cast if _surname(ballot.voter) in words]
+    if code:
+        # The Clerk gives every delegate the state XX.
+        named = _from_state(named, code) or _from_state(named, "XX")
+    if not named:
+        return None
+    # Of several names the first is the author's, and "Jackson Lee" beats "Jackson".
+    surname = min(
+        (_surname(ballot.voter) for ballot in named), key=lambda name: (words.index(name), -len(name))
+    )
+    named = [ballot for ballot in named if _surname(ballot.voter) == surname]
+    if len(named) > 1:
+        named = [ballot for ballot in named if _has_given_name(ballot.voter, words.partition(surname)[0])]
+    return named[0].vote.legislator if len(named) == 1 else None
+
+
+def _from_state(cast: Iterable[Ballot], code: str) -> list[Ballot]:
+    return [ballot for ballot in cast if (ballot.voter.state or "").upper() == code]
+
+
+def _surname(voter: Voter) -> str:
+    return _surname_in(voter.last_name or voter.display_name or "")
 
 
 @lru_cache(maxsize=8192)
-def _names(voter: Voter) -> tuple[str, str | None]:
-    """Surname and first given name as slugs between hyphens, from "Miller, George" or "Smith (NJ)"."""
-    last, _, first = (voter.display_name or "").partition("(")[0].partition(",")
-    given = slug(voter.first_name or first).partition("-")[0]
-    return f"-{slug(voter.last_name or last)}-", f"-{given}-" if given else None
+def _surname_in(name: str) -> str:
+    """As a slug between hyphens, from "Miller, George" or "Smith (NJ)"."""
+    return f"-{slug(re.split('[,(]', name)[0])}-"
+
+
+def _has_given_name(voter: Voter, words: str) -> bool:
+    """The Clerk may give only an initial, as in "Johnson, E. B."."""
+    given = slug(voter.first_name or (voter.display_name or "").partition(",")[2]).partition("-")[0]
+    names = [word for word in words.split("-") if word not in _NOT_NAMES]
+    return bool(given) and any(name == given or (len(given) == 1 and name[:1] == given) for name in names)

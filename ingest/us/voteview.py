@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from operator import itemgetter
 
-from graphstore.records import Document, Legislator, Record, RollCall, Vote
+from graphstore.records import Document, Legislator, RollCall, Vote
 from graphstore.vocabulary import Choice
 from ingest.errors import BadFile, Skip, quoted
 from ingest.files import UNPACKING_ERRORS, File
@@ -68,72 +68,71 @@ def read(file: File, legislature: str | None) -> list[Document]:
     return documents
 
 
-def _document(
-    ids: Ids,
-    table: Table,
-    name: str,
-    sitting: Sitting,
-    records: list[Record],
-    hints: list[Record],
-    warnings: tuple[str, ...] = (),
-) -> Document:
-    return Document(
-        file=table.file.path,
-        format=f"voteview-{name}",
-        key=f"{ids.legislature}:voteview:{sitting.chamber}{sitting.congress}:{name}",
-        rank=ranks.VOTEVIEW_VOTES if name == "votes" else ranks.VOTEVIEW,
-        records=tuple(records),
-        hints=tuple(dict.fromkeys(hints)),
-        warnings=warnings,
-    )
-
-
 def _members(ids: Ids, table: Table) -> Iterator[Document]:
     for sitting, members in read_members(ids, table).items():
         people: dict[str, Legislator] = {}
         for icpsr, member in members.items():
             # One who switches party gets a second ICPSR id.
-            aliases = people[member.id].aliases if member.id in people else ()
-            alias = ids.alias("icpsr", icpsr) or member.id
-            people[member.id] = Legislator(member.id, member.name, aliases + (alias,) * (alias != member.id))
-        parties: list[Record] = [member.party for member in members.values() if member.party]
-        yield _document(ids, table, "members", sitting, list(people.values()), parties)
+            earlier = people.get(member.id, Legislator(member.id))
+            aliases = {*earlier.aliases, f"{ids.legislature}:icpsr:{icpsr}"} - {member.id}
+            people[member.id] = Legislator(member.id, member.name, tuple(sorted(aliases)))
+        yield Document(
+            file=table.file.path,
+            format="voteview-members",
+            key=f"{ids.path_key(table.file)}:{sitting}",
+            rank=ranks.VOTEVIEW,
+            records=tuple(people.values()),
+            hints=tuple(dict.fromkeys(member.party for member in members.values() if member.party)),
+        )
 
 
 def _roll_calls(ids: Ids, table: Table) -> Iterator[Document]:
     for sitting, questions in read_questions(ids, table).items():
-        records: list[Record] = [question.roll_call for question in questions.values()]
-        hints = [hint for question in questions.values() for hint in question.hints]
-        yield _document(ids, table, "rollcalls", sitting, records, hints)
+        yield Document(
+            file=table.file.path,
+            format="voteview-rollcalls",
+            # A table that starts at another roll call is a further part, not a newer copy.
+            key=f"{sitting.alias(ids, min(questions))}:rollcalls",
+            rank=ranks.VOTEVIEW,
+            records=tuple(question.roll_call for question in questions.values()),
+            hints=tuple(dict.fromkeys(hint for question in questions.values() for hint in question.hints)),
+        )
 
 
 def _votes(ids: Ids, table: Table) -> Iterator[Document]:
     members: dict[Sitting, dict[int, Member]] = {}
-    questions: dict[Sitting, dict[int, Question]] = {}
+    questions: dict[Sitting, dict[int, Question]] = defaultdict(dict)
     for other in _beside(table.file, MEMBERS, "members"):
         members |= read_members(ids, other)
     for other in _beside(table.file, ROLL_CALLS, "rollcalls"):
-        questions |= read_questions(ids, other)
-    for sitting, by_number in _cast(ids, table, members).items():
-        known = questions.get(sitting, {})
-        records: list[Record] = [
-            _with_votes(sitting.alias(ids, number), known.get(number), votes)
-            for number, votes in by_number.items()
+        for sitting, part in read_questions(ids, other).items():
+            questions[sitting] |= part
+    for sitting, cast in _cast(ids, table, members).items():
+        known = questions[sitting]
+        records = [
+            _with_votes(sitting.alias(ids, n), known.get(n), _each_once(n, cast[n])) for n in sorted(cast)
         ]
         warnings = []
-        if missing := len(by_number.keys() - known.keys()):
+        if missing := len(cast.keys() - known.keys()):
             warnings.append(
-                f"{missing} roll calls of {sitting} are in no table of roll calls beside this one; they load with it"
+                f"{missing} roll calls enter the graph only when {sitting}_rollcalls.csv is loaded"
             )
         if sitting not in members:
+            warnings.append(f"{sitting}_members.csv is not beside it, so parties come from other files")
+        if short := sum(bool(record.partial) for record in records):
             warnings.append(
-                f"no table of the members of {sitting} lies beside this one, so parties come from other files"
+                f"{short} roll calls list far fewer votes than their totals and are marked partial"
             )
-        if short := sum(isinstance(record, RollCall) and bool(record.partial) for record in records):
-            warnings.append(
-                f"{short} roll calls of {sitting} list far fewer votes than their totals, and are marked partial"
-            )
-        yield _document(ids, table, "votes", sitting, records, [], tuple(warnings))
+        parties = dict.fromkeys(member.party for member in members.get(sitting, {}).values())
+        yield Document(
+            file=table.file.path,
+            format="voteview-votes",
+            key=f"{sitting.alias(ids, min(cast))}:votes",
+            rank=ranks.VOTEVIEW_VOTES,
+            records=tuple(records),
+            hints=tuple(filter(None, parties)),
+            warnings=tuple(warnings),
+        )
 
 
 def _cast(
@@ -151,9 +150,9 @@ def _cast(
             votes[key] = sitting and _vote(ids, members.get(sitting, {}), icpsr, code, line)
         if (vote := votes[key]) is None:
             continue
-        if (place := (congress, chamber, number)) not in lists and (
-            sitting := sitting_of(congress, chamber, line)
-        ):
+        if (place := (congress, chamber, number)) not in lists:
+            sitting = sitting_of(congress, chamber, line)
+            assert sitting is not None
             lists[place] = cast[sitting][whole_number(number, "rollnumber", line)]
         lists[place].append(vote)
     return cast
@@ -174,18 +173,19 @@ def _vote(ids: Ids, members: dict[int, Member], icpsr_text: str, code_text: str,
     return Vote(member.id, choice, member.party.id if member.party else None, raw)
 
 
-def _with_votes(alias: str, question: Question | None, listed: list[Vote]) -> RollCall:
+def _each_once(rollnumber: int, listed: list[Vote]) -> tuple[Vote, ...]:
     once: dict[str, Vote] = {}
     for vote in listed:
         first = once.setdefault(vote.legislator, vote)
-        # On the days around a switch of party, a member's other ICPSR id is listed as not voting.
+        # Around a switch of party, the member's other ICPSR id can be listed as not voting.
         if first.party != vote.party and "absent" in (first.choice, vote.choice):
             once[vote.legislator] = vote if first.choice == "absent" else first
         elif first.choice != vote.choice:
-            raise BadFile(
-                f"{vote.legislator} is listed twice with different votes on rollnumber {alias.rpartition(':')[2]}"
-            )
-    votes = tuple(once.values())
+            raise BadFile(f"rollnumber {rollnumber} lists {vote.legislator} twice, with different votes")
+    return tuple(once.values())
+
+
+def _with_votes(alias: str, question: Question | None, votes: tuple[Vote, ...]) -> RollCall:
     if question is None:
         return RollCall(alias, votes=votes, lists_absent=True, partial=False)
     partial = sum(vote.choice in ("yes", "no") for vote in votes) < 0.9 * question.total
@@ -198,7 +198,7 @@ def _with_votes(alias: str, question: Question | None, listed: list[Vote]) -> Ro
 def _beside(file: File, columns: tuple[str, ...], name: str) -> list[Table]:
     """The tables of one kind that go with a table of votes.
 
-    They are looked for in the same workbook, then under Voteview's own name, then under any name in the folder.
+    They are sought in the same workbook, then under Voteview's own name, then under any name nearby.
     """
     if table := find_table(file, columns):
         return [table]

@@ -113,7 +113,6 @@ def _question(
     citation, result = _text(row, "bill_number"), _text(row, "vote_result")
     vacated = VACATED.search(subject) or VACATED.search(result)
     form, kind = classify(wording)
-    nominee = subject if citation.upper().startswith("PN") else None
     detail = "" if vacated else f"{citation} {subject}".strip()
     hints = ids.chamber(chamber), ids.session(congress, date)
     record = RollCall(
@@ -127,7 +126,9 @@ def _question(
         question=": ".join(filter(None, [wording, detail])) or None,
         form=form,
         kind=kind,
-        inferred_threshold=infer_threshold(form, kind, date, nominee, subject),
+        inferred_threshold=infer_threshold(
+            chamber, wording, date, subject, citation.upper().startswith("PN")
+        ),
         result="other" if vacated or kind == "leadership" else result_of(result),
         bill=ids.cited_bill(citation, congress),
         # Until a source gives its votes.
