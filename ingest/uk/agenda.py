@@ -8,8 +8,9 @@ from ingest.uk.transcript import Heading
 _PART_OF_BILL = re.compile(
     r"(?i)\W*((before |after |new )?(clause|schedule)s?\b|(long )?title\W*$|preamble\W*$|third reading\W*$)"
 )
-_ASIDE = re.compile(r"(?i)\W*(.* in the chair|\w+ ((allocated|allotted) )?day)\W*$")
+_ASIDE = re.compile(r"(?i)\[?(.* in the chair\W*$|\d\w+ day\W*$|\w+ (allocated|allotted) day\b)")
 _NEW_BUSINESS = re.compile(r"(?i).*\b(bill( \[ ?lords\])?|business.*|petitions?|adjournment|deferred .*)$")
+_BILL = re.compile(r"(?i)(?!bills? presented).*\bbill( \[ ?lords\])?")
 _RESOLUTION = re.compile(r"\d{1,3}\. ")
 
 
@@ -29,12 +30,20 @@ class Agenda:
             self.current = self.budget
         elif current.title and _PART_OF_BILL.match(text):
             self._in_bill = True
-        elif not heading.major and (_ASIDE.match(text) or (self._in_bill and not _NEW_BUSINESS.match(text))):
-            pass
         elif current.open and current.open[-1].resumed and not current.speeches and not current.deferred:
             current.title += f": {heading.text}"  # The theme of one day in a longer debate.
-        else:
+        elif not (current.title and self._is_within_debate(text, heading.major)):
             self._start(heading)
+
+    def _is_within_debate(self, text: str, major: bool) -> bool:
+        current = self.current
+        if _NEW_BUSINESS.match(text):
+            return False
+        if _ASIDE.match(text) or (current.open and len(current.speeches) == 1):
+            return True  # A long motion has headings of its own, which fall in the mover's speech.
+        if major:
+            return self._in_bill and text.startswith(("“", "‘"))
+        return self._in_bill or bool(current.open and current.speeches)
 
     def _start(self, heading: Heading) -> None:
         section, title = self._section, heading.text
@@ -43,7 +52,7 @@ class Agenda:
             title = f"{section.title}: {title}"
         self.current = Business(heading.id, title, deferred)
         self.items.append(self.current)
-        self._in_bill = False
+        self._in_bill = heading.major and bool(_BILL.fullmatch(heading.text[:300]))
         if heading.major:
             self._section = self.current
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from graphstore.vocabulary import Result
-from ingest.uk.questions import AMENDMENTS, NEW_CLAUSE, Form, form_of
+from ingest.uk.questions import AMENDMENTS, NEW_CLAUSE, TAX, Form, form_of
 from ingest.uk.transcript import Division
 
 
@@ -27,6 +27,8 @@ class Proposal:
     #: How many speeches the business had when it was proposed.
     after_speeches: int
     mover: Mover | None = None
+    #: The heading of a Budget resolution.
+    label: str | None = None
     #: It was moved on an earlier day.
     resumed: bool = False
     #: It was left to the end of this day.
@@ -40,7 +42,7 @@ class Proposal:
 
     @property
     def form(self) -> Form:
-        return form_of(" ".join(self.lines[:4]))
+        return TAX if self.label else form_of(" ".join(self.lines[:4]))
 
     @property
     def is_debated(self) -> bool:
@@ -58,6 +60,8 @@ class Address:
     lines: list[str]
     #: The member had the floor, so this is no mere intervention.
     has_floor: bool = False
+    #: How much had been said in the debate when its latest piece ended.
+    paused_at: int = 0
 
 
 @dataclass(eq=False)
@@ -72,6 +76,8 @@ class Business:
     proposals: list[Proposal] = field(default_factory=list)
     #: The proposals still before the House, the latest last.
     open: list[Proposal] = field(default_factory=list)
+    #: Characters spoken so far.
+    spoken: int = 0
     #: The speech in progress.
     floor: Address | None = None
     #: The latest speech of each member since the last division.
@@ -98,12 +104,15 @@ class Business:
 class Decision:
     """A division with the question that it decided."""
 
-    division: Division
     proposal: Proposal
     order: int
     #: The question as put, if Hansard prints it apart from the motion.
     wording: str
     #: The motion is printed right above the division, so there is no doubt which it is.
     certain: bool
+    #: None until its list of names is read, which Hansard may print at the end of the day.
+    division: Division | None = None
+    #: The Ayes and Noes, where they are printed before the list.
+    figures: tuple[int, ...] = ()
     #: The outcome in words, which allows for casting votes, quorums and double majorities.
     result: Result | None = None

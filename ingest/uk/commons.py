@@ -19,6 +19,8 @@ _ELECTIONS = [
         2015-05-07 2017-06-08 2019-12-12 2024-07-04""",
     )
 ]
+#: Members who have sat since this day can be known by name, where no other of them shares it.
+NAMES_SINCE = dt.date(1997, 5, 1)
 _SAME_PARTY = dict.fromkeys(("labourco-operative", "labour-co-operative", "labour-co-op"), "labour")
 _PARTY_INITIALS = {"dup", "uup", "ukip", "ukup"}
 _MEMBER = re.compile(r"(?:uk\.org\.publicwhip/)?(?:(person|member)/)?(\d{1,9})(?:\.0)?", re.IGNORECASE)
@@ -76,6 +78,15 @@ class Commons:
             return None
         number = int(found[2])
         return self.id(f"member:{number}" if (found[1] or "").lower() == "member" else number)
+
+    def name_alias(self, name: str) -> str | None:
+        """The alias for a mover whom Hansard only names. None unless it gives a first and a last name."""
+        words = plain_name(name[:100]).split()
+        return (
+            self.id("name:" + slug(f"{words[0]} {words[-1]}"))
+            if len(words) > 1 and words[0] != "The"
+            else None
+        )
 
     def party(self, text: str | None) -> Party | None:
         """The party with this id or name, under the best name that the id alone gives."""

@@ -10,10 +10,10 @@ from ingest.files import File
 from ingest.markup import parse_xml, root_name
 from ingest.uk import questions
 from ingest.uk.business import Business, Decision, Proposal
-from ingest.uk.commons import Commons
+from ingest.uk.commons import NAMES_SINCE, Commons, plain_name
 from ingest.uk.names import Directory
 from ingest.uk.sitting import Sitting
-from ingest.uk.transcript import Transcript, parse_transcript
+from ingest.uk.transcript import Division, Transcript, parse_transcript
 
 #: Above mySociety's links, which in turn are above what this reader only hints.
 RANK = 60
@@ -53,16 +53,18 @@ class _Day:
         self._directory = Directory(transcript.names)
         self._parliament = commons.parliament(transcript.day)
         self._roll_calls: set[str] = set()
+        self._aliases: set[str] = set()
         self.records: list[Record] = []
         self.hints: list[Record] = [commons.chamber, *filter(None, [self._parliament])]
         self.hints += [Legislator(member, name) for member, name in transcript.names.items()]
         sitting = Sitting(transcript.items)
-        self._divided = {decision.proposal for decision in sitting.decisions}
+        self._divided = {decision.proposal for decision in sitting.decisions if decision.division}
         for business in sitting.agenda.items:
             if business.speeches or business.proposals:
                 self._add_debate(business)
         for decision in sitting.decisions:
-            self._add_roll_call(decision)
+            if decision.division:
+                self._add_roll_call(decision, decision.division)
 
     def _add_debate(self, business: Business) -> None:
         self.records.append(Debate(business.id, business.title or None, self._day, self._commons.chamber.id))
@@ -90,12 +92,18 @@ class _Day:
         if mover is None or mover.name is None:
             return mover and mover.id
         found = self._directory.find(mover.name, (speech.speaker for speech in proposal.business.speeches))
-        if not found and proposal in self._divided:
+        if found or not (proposal.adjourned or proposal in self._divided):
+            return found
+        alias = self._commons.name_alias(mover.name) if self._day >= NAMES_SINCE else None
+        if alias is None:
             self._warnings.append(f"{proposal.id}: no one member of that day is called {quoted(mover.name)}")
-        return found
+        elif alias not in self._aliases:
+            self._aliases.add(alias)
+            self.hints.append(Legislator(alias, plain_name(mover.name)))
+        return alias
 
-    def _add_roll_call(self, decision: Decision) -> None:
-        division, proposal = decision.division, decision.proposal
+    def _add_roll_call(self, decision: Decision, division: Division) -> None:
+        proposal = decision.proposal
         roll_call = self._commons.id(f"{self._day}:{division.number}")
         if division.number is None or roll_call in self._roll_calls:
             roll_call = division.id
@@ -119,7 +127,7 @@ class _Day:
                 form=form.name if proposal.lines else None,
                 kind=proposal.form.kind if proposal.lines else "unknown",
                 threshold="1/2",
-                result=_result(decision),
+                result=decision.result or _result(division),
                 motion=proposal.id if decision.certain else None,
                 debate=None if proposal.resumed and not proposal.business.speeches else proposal.business.id,
                 resumes=_subject(proposal) if proposal.resumed else None,
@@ -137,15 +145,17 @@ def _question(decision: Decision) -> str | None:
     proposal = decision.proposal
     words = decision.wording or " ".join(proposal.lines[:10])
     label = _LABEL.match(proposal.text) if decision.wording else None
-    about = ", ".join(filter(None, [proposal.business.title, label and f"{label[1]} {label[2]}"]))
+    about = ", ".join(
+        filter(None, [proposal.business.title, f"{label[1]} {label[2]}" if label else proposal.label])
+    )
     question = ": ".join(filter(None, [about, words]))
     if len(question) > _QUESTION_LENGTH:
         return question[:_QUESTION_LENGTH].rsplit(" ", 1)[0] + " …"
     return question or None
 
 
-def _result(decision: Decision) -> Result:
-    division = decision.division
-    if decision.result or division.ayes == division.noes:
-        return decision.result or "other"
+def _result(division: Division) -> Result:
+    """A tie goes to the chair's casting vote, which only the words after the division give."""
+    if division.ayes == division.noes:
+        return "other"
     return "passed" if division.ayes > division.noes else "failed"

@@ -3,17 +3,19 @@
 import calendar
 import datetime as dt
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from graphstore.records import Document, Legislator, Membership, Party, Term
 from ingest.dates import is_day_first, parse_date
 from ingest.decoding import tidy
 from ingest.errors import BadFile, Skip, quoted
 from ingest.files import File
-from ingest.uk.commons import Commons
+from ingest.uk.commons import NAMES_SINCE, Commons
 
 _DAY = dt.timedelta(days=1)
 
@@ -92,10 +94,25 @@ def roster_document(file: File, format: str, rank: int, roster: Roster, commons:
         format=format,
         key=file.path,
         rank=rank,
-        records=(*named, *records),
+        records=(*named, *_with_name_aliases(records, commons)),
         hints=(commons.chamber, *sorted(used.values(), key=lambda party: party.id)),
         warnings=tuple(warnings),
     )
+
+
+def _with_name_aliases(people: list[Legislator], commons: Commons) -> list[Legislator]:
+    names = {
+        person.id: commons.name_alias(person.name or "")
+        for person in people
+        if any(term.end is None or term.end >= NAMES_SINCE for term in person.terms)
+    }
+    bearers = Counter(names.values())
+    return [
+        replace(person, aliases=(*person.aliases, name))
+        if (name := names.get(person.id)) and bearers[name] == 1
+        else person
+        for person in people
+    ]
 
 
 def _days(seat: Seat, day_first: bool | None, warnings: list[str]) -> tuple[dt.date, dt.date | None] | None:

@@ -44,9 +44,11 @@ class Event(Enum):
     MADE = r"(?:Government a|A)mendments? (?:made[:,]|.{0,40}\bmade (?:in lieu|to Lords))"
     RESOLVED = r"(?:Resolved|Ordered),"
     RESOLUTIONS = r".{0,50}\bput forthwith the Questions necessary to dispose of the .{0,30}[Mm]otions"
+    DIVIDED = r"The (?:House|Committee) (?:having )?divided[:.]|Ayes \d+, Noes"
     OTHER = (
-        r"The (?:House|Committee) (?:having )?(?:divided[:.]|proceeded to a)|Ayes \d+, Noes|Division No\b"
+        r"The (?:House|Committee) proceeded to a|Division No\b"
         r"|A Division was called|.{0,150}\b(?:Speaker|Chair|Chairman) (?:then )?put (?:forthwith )?the "
+        r"|The .{0,20}Speaker interrupted the business"
         r"|(?:Debate|Proceedings) interrupted|.{0,200}\b(?:was|were) interrupted \((?:Programme )?Order"
         r"|Bill (?:accordingly )?read (?:a|the) |(?:Lords amendment|Clause|Schedule|New clause)s? "
         r"[^.]{0,200}(?:agreed to|ordered to stand part of the Bill|[Tt]ime, and added to the Bill)\.$"
@@ -82,6 +84,11 @@ class Minute:
         """The question in a line such as "Question put, That the clause stand part"."""
         found = _WORDING.search(self.text, max(0, self.text.find("uestion", 0, _LINE)))
         return found[0] if found else ""
+
+    @property
+    def figures(self) -> tuple[int, ...]:
+        """The Ayes and Noes in "The House divided: Ayes 300, Noes 200"."""
+        return tuple(map(int, re.findall(r"\d{1,4}", self.text[:100])))
 
     @property
     def result(self) -> Result:

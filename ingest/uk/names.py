@@ -1,6 +1,7 @@
 """Finds the member behind a name that Hansard prints in brackets, such as "Dr Vale"."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from ingest.uk.commons import plain_name
 from ingest.words import slug
@@ -10,12 +11,14 @@ class Directory:
     """The members who spoke or voted on one day. Which way anyone voted is not known here."""
 
     def __init__(self, names: Mapping[str, str]) -> None:
-        self._words = {member: slug(name).split("-") for member, name in names.items()}
+        self._words = {member: _words(name) for member, name in names.items()}
 
     def find(self, name: str, debaters: Iterable[str]) -> str | None:
         """The one member who fits best, those in the debate first. None if nobody fits, or several do."""
-        words = slug(plain_name(name)).split("-")
-        fits = {member: _fit(words, other) for member, other in self._words.items()}
+        words = _words(plain_name(name))
+        fits = {
+            member: _fit(words, other) for member, other in self._words.items() if other[-1] in "".join(words)
+        }
         best = max(fits.values(), default=0)
         found = {member for member, fit in fits.items() if fit and fit == best}
         if len(found) > 1:
@@ -23,7 +26,12 @@ class Directory:
         return found.pop() if len(found) == 1 else None
 
 
-def _fit(printed: list[str], known: list[str]) -> int:
+@lru_cache(maxsize=4096)
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(slug(name[:200]).split("-"))
+
+
+def _fit(printed: tuple[str, ...], known: tuple[str, ...]) -> int:
     if "".join(printed) == "".join(known):
         return 3
     if printed == known[-len(printed) :]:

@@ -53,7 +53,7 @@ _PATTERNS = {
     SECOND_READING: r"^that the .{0,150}?bill.{0,12} be (now )?read a second time",
     THIRD_READING: r"^that the .{0,150}?bill.{0,12} be (now )?read (the|a) third time",
     LORDS_AGREE: r"^that th\w+ house (do |does )?(not insist|agrees? with (the )?lords)",
-    LORDS_DISAGREE: r"^that th\w+ house (do |does )?(disagrees? with (the )?lords|insists? on.{0,40}amend)",
+    LORDS_DISAGREE: r"^that th\w+ house (do |does )?(disagrees? with (the )?lords|insists? on.{0,60}amend)",
     CLOSURE: r"^that the question be now put",
     Form("procedural", "That the House sit in private"): r"^that th\w+ house (do )?sit in private",
     Form("procedural", "That the House or the debate do now adjourn"): (
@@ -69,7 +69,8 @@ _PATTERNS = {
     ),
     Form("procedural", "That the business be so ordered"): (
         r"^that,? at (this day.s|today.s|the) sitting|resumed in the next session"
-        r"|^that the period on the expiry|^that this house, at its rising"
+        r"|^that the period on the expiry|^that this house, at its rising|^that it be an instruction"
+        r"|^that a committee be appointed to draw up|^that the bill be (re-?)?committed"
     ),
     TAX: r"^that, for the purposes of any act|^that.{0,300}\bprovision (\(.*\) )?(may )?be made\b",
 }

@@ -56,13 +56,14 @@ class Sitting:
         self._minister_called = False
         chair = chair_contributions(items)
         for order, item in enumerate(items, 1):
-            self._item = item.id
+            # Odd numbers are left for divisions, which may be recorded at the end of a speech.
+            self._item, self._order = item.id, 2 * order
             if isinstance(item, Heading):
                 self._heading(item)
             elif isinstance(item, Division):
-                self._division(item, order)
+                self._division(item)
             else:
-                self._contribution(item, order, item.id in chair)
+                self._contribution(item, item.id in chair)
         for business in self.agenda.items:
             for proposal in business.open:
                 self._infer_mover(proposal)
@@ -79,21 +80,21 @@ class Sitting:
         if self.agenda.current is not before:
             self._put = None
 
-    def _contribution(self, item: Contribution, order: int, from_chair: bool) -> None:
+    def _contribution(self, item: Contribution, from_chair: bool) -> None:
         said, minutes = split(item)
         if said and from_chair:
             self._minister_called = bool(_CALLS_MINISTER.search(said[-1].text[-100:]))
             if "selected" in said[0].text and (named := _SELECTS.search(said[0].text)):
                 self.agenda.current.selected = named[1].strip()
         elif item.speaker and not all(paragraph.italic for paragraph in said):
-            self._speech(item, said, order)
+            self._speech(item, said)
         for minute in minutes:
             if minute.event:
                 self._event(minute, item.speaker)
             else:
                 self._text(minute)
 
-    def _speech(self, item: Contribution, said: list[Paragraph], order: int) -> None:
+    def _speech(self, item: Contribution, said: list[Paragraph]) -> None:
         self._passage = _Passage()
         lines = moved(said)
         if lines is None:
@@ -104,7 +105,7 @@ class Sitting:
         if self._minister_called or re.match(r"The .*(Minister|Secretary)", item.office):
             business.in_charge = business.in_charge or Mover(item.speaker)
         self._minister_called = False
-        add_piece(business, item, said, order)
+        add_piece(business, item, said, self._order)
 
     def _move(self, lines: list[str], mover: Mover) -> None:
         business = self.agenda.current
@@ -134,6 +135,10 @@ class Sitting:
                 if passage.is_new_clause and passage.signed:
                     self._bring_up(passage)
                 self._put_question(minute)
+                if self._put and self.agenda.current is self.agenda.budget and passage.lines:
+                    self._put[0].label = passage.lines[0]
+            case Event.DIVIDED:
+                self._divided(minute)
             case Event.RESUMED:
                 self._resume(minute)
             case Event.DECIDED | Event.UNDECIDED | Event.DROPPED:
@@ -178,7 +183,7 @@ class Sitting:
         proposal = Proposal(self._new_id(), business, lines, len(business.speeches))
         business.proposals.append(proposal)
         business.open.append(proposal)
-        self._put = None
+        self._put = self._counted = None
         return proposal
 
     def _print(self, text: str, minute: Minute) -> Proposal:
@@ -265,31 +270,45 @@ class Sitting:
         elif proposal.form in questions.AMENDMENTS and business.selected:
             proposal.mover = Mover(name=business.selected, inferred=True)
 
-    def _division(self, division: Division, order: int) -> None:
+    def _divided(self, minute: Minute) -> None:
+        """Takes "The House divided", which may stand before the list of names or after it."""
+        if self._put and not self._counted:
+            self._counted = self._decide()
+        if self._counted and not self._counted.division:
+            self._counted.figures = self._counted.figures or minute.figures
+
+    def _division(self, division: Division) -> None:
         self._passage = _Passage()
+        earlier = next((one for one in self.decisions if self._lists(division, one)), None)
+        if earlier is None:
+            earlier = self._counted = self._decide()
+        elif earlier is not self._counted:
+            earlier.certain = True
+            if self.agenda.current.open and not self.agenda.current.open[-1].is_debated:
+                self._close(self.agenda.current.open[-1])  # Its question was printed again with it.
+        earlier.division = division
+
+    def _decide(self) -> Decision:
         for business in self.agenda.items:
             end_speeches(business)
-        if repeated := next((one for one in self.decisions if self._repeats(division, one)), None):
-            repeated.division = division  # A list printed again corrects the first.
-            if self._put:
-                self._close(self._put[0])
-            return
         proposal, wording = self._put or (self._before_the_house(), "")
-        certain = not proposal.is_debated and (bool(proposal.mover) or proposal.form not in questions.STOCK)
-        self._counted = Decision(division, proposal, order, wording, certain and bool(proposal.lines))
-        self.decisions.append(self._counted)
-        self._close(proposal)
-
-    def _repeats(self, division: Division, earlier: Decision) -> bool:
-        if division.id == earlier.division.id:
-            return True
-        if division.number is None or division.number != earlier.division.number:
-            return False
-        return (
-            not self._put
-            or division.votes == earlier.division.votes
-            or self._put[0].text == earlier.proposal.text
+        is_known = bool(proposal.lines) and (bool(proposal.mover) or proposal.form not in questions.STOCK)
+        self.decisions.append(
+            Decision(proposal, self._order + 1, wording, is_known and not proposal.is_debated)
         )
+        self._close(proposal)
+        return self.decisions[-1]
+
+    def _lists(self, division: Division, earlier: Decision) -> bool:
+        """Whether this is the list for an earlier decision: its first, or a correction."""
+        listed = earlier.division
+        if listed is None:
+            return earlier is self._counted or earlier.figures == (division.ayes, division.noes)
+        if division.id == listed.id:
+            return True
+        if division.number is None or division.number != listed.number:
+            return False
+        return not self._put or division.votes == listed.votes or self._put[0].text == earlier.proposal.text
 
     def _before_the_house(self) -> Proposal:
         """The question for a division that no "Question put" announced."""

@@ -14,8 +14,8 @@ _CHAIR_WORDS = re.compile(
     r"|The [Qq]uestion is,? (that|as on).{0,200}([Oo]rder [Pp]aper|that opinion)"
     r"|I (must |should |have to )?(inform|remind|announce to) the House that .{0,80}(selected|privilege)"
 )
-#: In a file that does not mark interventions, a piece longer than this is a speech.
-_INTERVENTION_LENGTH = 1500
+#: Older files do not mark interventions. There, one is taken to have fewer characters than this.
+_INTERVENTION_LENGTH = 2000
 
 
 def chair_contributions(items: Sequence[Item]) -> set[str]:
@@ -61,7 +61,9 @@ def add_piece(business: Business, piece: Contribution, said: Sequence[Paragraph]
         speech = Address(piece.id, piece.speaker, order, lines)
         business.speeches.append(speech)
         business.latest[piece.speaker] = speech
-    if _takes_floor(business, piece, speech):
+    business.spoken += sum(map(len, lines))
+    speech.paused_at = business.spoken
+    if _has_floor(piece, speech):
         business.floor = speech
         speech.has_floor = True
 
@@ -81,13 +83,14 @@ def _continued(business: Business, piece: Contribution) -> Address | None:
         return speech if holds_floor and not piece.type.endswith(("question", "answer")) else None
     if piece.type:
         return speech
+    if speech is business.speeches[-1]:
+        return speech
     # With no motion before the House these are questions and answers, not one speech.
-    return speech if speech is business.speeches[-1] or (holds_floor and business.open) else None
+    is_brief = business.spoken - speech.paused_at < _INTERVENTION_LENGTH
+    return speech if business.open and is_brief else None
 
 
-def _takes_floor(business: Business, piece: Contribution, speech: Address) -> bool:
+def _has_floor(piece: Contribution, speech: Address) -> bool:
     if piece.type:
         return not re.search("intervention|pointoforder|other", piece.type)
-    return (
-        business.floor is None or sum(map(len, speech.lines)) > _INTERVENTION_LENGTH or speech.id != piece.id
-    )
+    return sum(map(len, speech.lines)) > _INTERVENTION_LENGTH

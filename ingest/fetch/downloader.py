@@ -1,0 +1,156 @@
+"""Keeps local copies of the publishers' files. A copy is replaced only by a new one that reads soundly."""
+
+import io
+import json
+import tempfile
+import time
+import zipfile
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+from ingest.fetch.client import Client, DownloadError, Unavailable
+from ingest.reading import Rejected, Skipped, read_path
+
+#: After this many addresses in a row give no answer, a publisher is taken to be down.
+_PATIENCE = 2
+#: Each response header that marks a version of a file, with the request header that hands it back.
+_VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
+
+
+@dataclass(frozen=True)
+class Failure:
+    url: str
+    cause: str
+
+
+@dataclass
+class Fetched:
+    #: The files to ingest. After a failure they include the earlier copy, if there is one.
+    paths: list[Path] = field(default_factory=list)
+    downloaded: int = 0
+    unchanged: int = 0
+    #: Addresses that may well not exist, and do not.
+    missing: list[str] = field(default_factory=list)
+    failures: list[Failure] = field(default_factory=list)
+
+
+class Downloader:
+    """Downloads into ``folder``, and notes in ``fetched`` how each address fared."""
+
+    def __init__(
+        self,
+        folder: Path,
+        delay: float,
+        progress: Callable[[str], object] = lambda text: None,
+        sleep: Callable[[float], object] = time.sleep,
+    ) -> None:
+        self.folder = folder
+        self.fetched = Fetched()
+        self._client = Client(delay, sleep)
+        self._progress = progress
+        self._unanswered = Counter[str]()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._client.close()
+
+    def add(
+        self, base: str, address: str, path: str, *, optional: bool = False, companion: bool = False
+    ) -> None:
+        """Fetches one file. A ``companion`` is not ingested itself: another file's reader opens it."""
+        local = self.folder / path
+        if self.refresh(base, address, local, may_skip=companion) is False:
+            url = _url(base, address)
+            if optional:
+                self.fetched.missing.append(url)
+            else:
+                self.fetched.failures.append(Failure(url, "the publisher has no such file"))
+        if local.exists() and not companion:
+            self.fetched.paths.append(local)
+
+    def refresh(self, base: str, address: str, local: Path, *, may_skip: bool = False) -> bool | None:
+        """Brings a copy up to date. False if the publisher has no such file, None after a failure."""
+        if self.has_given_up(base):
+            return None
+        url = _url(base, address)
+        try:
+            return self._download(base, url, local, may_skip)
+        except DownloadError as error:
+            self._unanswered[base] += _PATIENCE if isinstance(error, Unavailable) else 1
+            rest = f". Nothing more was asked of {base}" if self.has_given_up(base) else ""
+            self.fetched.failures.append(Failure(url, f"{error}{rest}"))
+            return None
+
+    def has_given_up(self, base: str) -> bool:
+        return self._unanswered[base] >= _PATIENCE
+
+    def listing(self, base: str) -> str:
+        """The page that lists a folder's files. Empty where the server offers none."""
+        body = io.BytesIO()
+        try:
+            self._client.get(_url(base, ""), body)
+        except DownloadError:
+            return ""
+        return body.getvalue().decode(errors="replace")
+
+    def _download(self, base: str, url: str, local: Path, may_skip: bool) -> bool | None:
+        local.parent.mkdir(parents=True, exist_ok=True)
+        marks = local.with_name(f".{local.name}.http")
+        with tempfile.TemporaryDirectory(prefix=".download-", dir=local.parent) as scratch:
+            new = Path(scratch, local.name)
+            with new.open("wb") as body:
+                response = self._client.get(url, body, _conditions(url, local, marks))
+            self._unanswered[base] = 0
+            if response.status_code == 304 and local.exists():
+                self.fetched.unchanged += 1
+                return True
+            if response.status_code != 200 or _is_empty_zip(new):
+                return False
+            self._progress(f"Downloaded {local.name}")
+            if fault := _fault(new, may_skip):
+                kept = "; the earlier copy is kept" if local.exists() else ""
+                self.fetched.failures.append(Failure(url, f"{fault}{kept}"))
+                return None
+            marks.unlink(missing_ok=True)
+            new.replace(local)
+        headers = {
+            ask: response.headers[name] for name, ask in _VALIDATORS.items() if name in response.headers
+        }
+        marks.write_text(json.dumps({"url": url, "size": local.stat().st_size, "headers": headers}))
+        self.fetched.downloaded += 1
+        return True
+
+
+def _url(base: str, address: str) -> str:
+    return f"{base.rstrip('/')}/{address}"
+
+
+def _conditions(url: str, local: Path, marks: Path) -> dict[str, str]:
+    """Headers that ask for the file only if it differs from an intact copy from the same address."""
+    try:
+        known = json.loads(marks.read_text())
+        same = known["url"] == url and known["size"] == local.stat().st_size
+        return {name: value for name, value in known["headers"].items() if same and value.isascii()}
+    except (OSError, ValueError, KeyError):
+        return {}
+
+
+def _is_empty_zip(path: Path) -> bool:
+    return path.suffix == ".zip" and path.stat().st_size < 100 and zipfile.is_zipfile(path)
+
+
+def _fault(path: Path, may_skip: bool) -> str | None:
+    """Why a download is of no use. An archive is checked from end to end, but one bad member is no fault."""
+    for outcome in read_path(path):
+        if outcome.file != str(path):
+            return None
+        if isinstance(outcome, Rejected):
+            return outcome.cause
+        if isinstance(outcome, Skipped) and not may_skip:
+            return outcome.reason
+    return None

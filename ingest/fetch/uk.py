@@ -1,0 +1,60 @@
+"""The House of Commons: members, Hansard and motion links, all from mySociety."""
+
+import datetime as dt
+import re
+from pathlib import Path
+from string import ascii_lowercase
+
+from ingest.fetch.downloader import Downloader
+from ingest.files import on_disk
+
+_NAME = re.compile(r"debates(\d{4}-\d\d-\d\d)([a-z])\.xml")
+_SUPERSEDED = re.compile(r"""<publicwhip\b[^>]*\blatest\s*=\s*["']no""", re.IGNORECASE)
+#: With no list of files to go by, a day is given up after this many letters in a row are not found.
+_LETTERS_TRIED = 8
+
+
+def fetch_uk(
+    downloader: Downloader,
+    since: dt.date,
+    until: dt.date,
+    *,
+    members_url: str,
+    hansard_url: str,
+    motions_url: str,
+) -> None:
+    downloader.add(members_url, "people.json", "uk/members/people.json")
+    folder = downloader.folder / "uk/debates"
+    listed = _latest_letters(downloader.listing(hansard_url))
+    held = _latest_letters(" ".join(path.name for path in folder.glob("debates*.xml")))
+    for day in (str(since + dt.timedelta(days=number)) for number in range((until - since).days + 1)):
+        if not listed or day in listed:
+            _fetch_day(downloader, hansard_url, folder, day, max(listed.get(day, "a"), held.get(day, "a")))
+        downloader.fetched.paths += _latest_copy(folder, day)
+    downloader.add(motions_url, "motions.parquet", "uk/motions/motions.parquet", companion=True)
+    downloader.add(motions_url, "division-links.parquet", "uk/motions/division-links.parquet")
+
+
+def _latest_letters(text: str) -> dict[str, str]:
+    """The last revision letter of each day whose file the text names."""
+    return dict(sorted(_NAME.findall(text)))
+
+
+def _fetch_day(downloader: Downloader, base: str, folder: Path, day: str, first: str) -> None:
+    """Goes through a day's revisions from the letter ``first``, until one says that it is the latest."""
+    misses = 0
+    for letter in ascii_lowercase[ascii_lowercase.index(first) :]:
+        local = folder / f"debates{day}{letter}.xml"
+        found = downloader.refresh(base, local.name, local, may_skip=True)
+        misses = 0 if found else misses + 1
+        if found is None or misses == _LETTERS_TRIED or (found and not _is_superseded(local)):
+            return
+
+
+def _latest_copy(folder: Path, day: str) -> list[Path]:
+    copies = (folder / f"debates{day}{letter}.xml" for letter in ascii_lowercase)
+    return [path for path in copies if path.exists()][-1:]
+
+
+def _is_superseded(path: Path) -> bool:
+    return bool(_SUPERSEDED.search(on_disk(path).start))

@@ -1,0 +1,74 @@
+"""`whipgraph fetch us` and `whipgraph fetch uk`."""
+
+from dataclasses import asdict
+from datetime import date
+from typing import Annotated
+
+import msgspec
+import typer
+
+from ingest.fetch import Fetched
+from whipgraph.cli.common import Json, date_option, open_graph
+from whipgraph.cli.ingest import show_report
+from whipgraph.cli.output import note, progress, say
+from workers.fetching import current_congress, download_uk, download_us, parse_congresses
+from workers.ingestion import IngestReport, ingest_paths
+from workers.settings import Settings
+
+fetch = typer.Typer(
+    help="Download from the publishers, then ingest.", no_args_is_help=True, rich_markup_mode=None
+)
+
+
+class FetchReport(IngestReport, kw_only=True):
+    downloads: dict[str, object]
+
+
+@fetch.command()
+def us(
+    congress: Annotated[
+        str | None,
+        typer.Option(metavar="N", help="One congress, or a range such as 118-119. Default: the current one."),
+    ] = None,
+    bill_text: Annotated[
+        bool, typer.Option("--bill-text", help="Also fetch the full text of bills.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Legislators, Voteview's roll calls and GovInfo's bills."""
+    congresses = [current_congress()] if congress is None else parse_congresses(congress)
+    with progress("Downloading") as update:
+        fetched = download_us(Settings.load(), congresses, bill_text, lambda text: update(text=text))
+    _load(fetched, as_json)
+
+
+@fetch.command()
+def uk(
+    since: Annotated[date, date_option("--since", "First day of Hansard.")],
+    until: Annotated[date | None, date_option("--until", "Last day of Hansard. Default: today.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Members, Hansard days and motion links."""
+    with progress("Downloading") as update:
+        fetched = download_uk(Settings.load(), since, until, lambda text: update(text=text))
+    _load(fetched, as_json)
+
+
+def _load(fetched: Fetched, as_json: bool) -> None:
+    for url in fetched.missing:
+        note(f"Not published: {url}")
+    for failure in fetched.failures:
+        note(f"Failed {failure.url}: {failure.cause}", style="red")
+    report = IngestReport(written=False)
+    if fetched.paths:
+        with open_graph() as graph, progress("Loading") as update:
+            report = ingest_paths(
+                graph, fetched.paths, progress=lambda step, done, total: update(done, total or None, step)
+            )
+    downloads = asdict(fetched) | {"paths": list(map(str, fetched.paths))}
+    show_report(FetchReport(**msgspec.structs.asdict(report), downloads=downloads), as_json)
+    if not as_json:
+        counts = f"{fetched.downloaded:,} new, {fetched.unchanged:,} unchanged"
+        say(f"Downloads: {counts}, {len(fetched.failures):,} failed.")
+    if fetched.failures or report.rejections:
+        raise typer.Exit(1)
