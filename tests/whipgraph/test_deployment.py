@@ -63,9 +63,9 @@ def test_the_containers_commands_work_against_servers_given_by_address(demo_grap
         cli(
             "train",
             "whip",
-            "--option",
+            "--set",
             "party_trees=20",
-            "--option",
+            "--set",
             "member_trees=20",
             env=client,
             timeout=180,

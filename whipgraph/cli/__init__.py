@@ -32,6 +32,7 @@ COMMANDS = {
     "worker": ("worker", "Run a Celery worker in the foreground."),
     "backup": ("backup", "Save the graph, models and schedules to a file."),
     "restore": ("backup", "Load a backup."),
+    "forget": ("backup", "Delete one legislature from the graph."),
 }
 
 

@@ -2,7 +2,6 @@
 
 import datetime as dt
 import shutil
-from dataclasses import replace
 from typing import Annotated
 
 import msgspec
@@ -10,11 +9,12 @@ import typer
 from filelock import FileLock
 
 from graphstore.example import WHIP_COUNT
+from graphstore.export import legislatures
 from graphstore.forecasts import Forecast
 from graphstore.forget import forget
 from graphstore.queries.answer import ask
 from graphstore.queries.table import Table
-from whipgraph.cli.common import Json, open_graph, started
+from whipgraph.cli.common import Json, started
 from whipgraph.cli.output import note, print_json, print_table, progress, say
 from whipgraph.demo import LEGISLATURE, Generated, Size, generate
 from workers import client
@@ -30,20 +30,16 @@ _BACKTEST = dt.date(2024, 7, 1), dt.date(2024, 12, 31)
 def demo(
     size: Annotated[int, typer.Option(min=10, max=1000, help="Members in each chamber.")] = Size.members,
     seed: Annotated[int, typer.Option(help="Another seed gives another legislature.")] = 0,
-    remove: Annotated[bool, typer.Option("--remove", help="Take the demo out of the graph instead.")] = False,
     as_json: Json = False,
 ) -> None:
     """Generate a fictional legislature, ingest it, train on a worker, and forecast a bill.
 
     It is stored as the legislature `demo`, apart from real data, and replaces any earlier demo.
     """
-    if remove:
-        _remove(as_json)
-        return
     settings = started(worker=True)
     settings.home.mkdir(parents=True, exist_ok=True)
     with FileLock(settings.home / "demo.lock"):
-        generated = _load(settings, replace(Size(), members=size), seed)
+        generated = _load(settings, Size(members=size), seed)
         forecast = _forecast(settings, generated)
         with settings.graph() as graph:
             count = ask(graph, WHIP_COUNT, {"bill": forecast.subject})
@@ -58,25 +54,17 @@ def demo(
         _print(forecast, count)
 
 
-def _remove(as_json: bool) -> None:
-    with open_graph() as graph:
-        forget(graph, LEGISLATURE)
-    if as_json:
-        print_json({"removed": LEGISLATURE})
-    else:
-        say("The demo is out of the graph.")
-
-
 def _load(settings: Settings, size: Size, seed: int) -> Generated:
     folder = settings.home / "demo-files"
     shutil.rmtree(folder, ignore_errors=True)
     generated = generate(folder, size, seed)
     note(f"1/4 Generated a fictional legislature with {generated.roll_calls:,} roll calls in {folder}")
     with settings.graph() as graph:
-        forget(graph, LEGISLATURE)
+        if LEGISLATURE in legislatures(graph):
+            forget(graph, LEGISLATURE)
         report = ingest_paths(graph, [folder], legislature=LEGISLATURE)
-    for rejected in report.rejections:
-        raise JobError(f"the generated file {rejected.file} was rejected: {rejected.cause}")
+    if report.rejections:
+        raise JobError(f"a generated file was rejected: {report.rejections[0]}")
     note(f"2/4 Ingested {report.files_read:,} files with {report.votes_written:,} member votes")
     return generated
 
@@ -111,5 +99,5 @@ def _print(forecast: Forecast, count: Table) -> None:
     say("\nNext (after `make demo`, run `source .venv/bin/activate` first):", style="bold")
     say(f"  whipgraph query swing-members --param question={forecast.subject}")
     say("  whipgraph serve            browse it")
-    say("  whipgraph demo --remove    take the demo out of the graph")
+    say("  whipgraph forget demo      take the demo out of the graph")
     say("  whipgraph down             stop the services")

@@ -15,6 +15,7 @@ OUR_PACKAGES = ("graphstore", "ingest", "learners", "workers", "whipgraph")
 
 # Control characters other than tab and newline, and the marks that reorder text.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_NUMBER = re.compile(r"([-+]?\d[\d,]*(\.\d+)?%?)?")
 _UNLIMITED_WIDTH = 100_000
 
 stdout = Console(markup=False, highlight=False, emoji=False)
@@ -73,7 +74,7 @@ def print_table(
     columns = columns or list(rows[0] if rows else [])
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for column in columns:
-        numeric = any(type(row.get(column)) in (int, float) for row in rows)
+        numeric = all(_NUMBER.fullmatch(_cell(row.get(column))) for row in rows)
         table.add_column(Text(plain(column)), justify="right" if numeric else "left", overflow="fold")
     for row in rows:
         table.add_row(*(Text(_cell(row.get(column))) for column in columns))

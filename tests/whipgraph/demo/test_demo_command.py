@@ -1,3 +1,4 @@
+from graphstore.forget import forget
 from whipgraph.demo import Size, generate
 from workers.ingestion import ingest_paths
 
@@ -29,5 +30,5 @@ def test_the_demo_replaces_an_earlier_one_and_leaves_other_data_alone(graph, wor
     assert forecast["low"] <= forecast["expected_yes"] <= forecast["high"]
     assert graph.read(result["cypher"]) == result["whip_count"]
 
-    cli("demo", "--remove")
+    forget(graph, "demo")
     assert dump(graph) == before
