@@ -19,7 +19,8 @@ from learners.model import Training
 from learners.reproduce import Plan, Result, Table, Trial, reproduction
 from workers import snapshots
 from workers.errors import JobError
-from workers.tasks import TRAIN_QUEUE, Job, task
+from workers.queues import TRAIN_QUEUE
+from workers.tasks import Job, task
 
 
 @task("evaluate")

@@ -12,7 +12,10 @@ from learners.reproduce import Table
 from whipgraph.cli.common import Json, Legislature, date_option, started
 from whipgraph.cli.jobs import (
     Assignments,
+    Encoder,
+    Glove,
     ModelName,
+    Preset,
     Seed,
     Since,
     ValidateFrom,
@@ -56,9 +59,9 @@ def evaluate(
     validate_from: ValidateFrom = None,
     seed: Seed = 0,
     variant: Variant = None,
-    encoder: Annotated[str | None, typer.Option(metavar="NAME", help="As for train.")] = None,
-    glove: Annotated[Path | None, typer.Option(exists=True, dir_okay=False, help="As for train.")] = None,
-    preset: Annotated[str | None, typer.Option(metavar="NAME", help="As for train.")] = None,
+    encoder: Encoder = None,
+    glove: Glove = None,
+    preset: Preset = None,
     assignments: Assignments = None,
     as_json: Json = False,
 ) -> None:

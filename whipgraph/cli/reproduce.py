@@ -1,6 +1,5 @@
 """`whipgraph reproduce`."""
 
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -8,7 +7,7 @@ import typer
 from learners.reproduce import PAPERS, Table
 from whipgraph.cli.common import Json, Legislature, started
 from whipgraph.cli.evaluate import show_tables
-from whipgraph.cli.jobs import Assignments, Seed, following, model_options
+from whipgraph.cli.jobs import Assignments, Encoder, Glove, Seed, following, model_options
 from whipgraph.cli.output import print_json
 from workers import evaluation_client
 
@@ -23,12 +22,12 @@ def reproduce(
         ),
     ] = None,
     seed: Seed = 0,
-    encoder: Annotated[str | None, typer.Option(metavar="NAME", help="As for train.")] = None,
-    glove: Annotated[Path | None, typer.Option(exists=True, dir_okay=False, help="As for train.")] = None,
+    encoder: Encoder = None,
+    glove: Glove = None,
     assignments: Assignments = None,
     as_json: Json = False,
 ) -> None:
-    """Run a paper's experiments on the data in the graph, and print its tables. Trials fan out over workers."""
+    """Run a paper's experiments on the data in the graph, and print its tables."""
     evaluation_client.check_paper(paper, seed)
     options: dict[str, Any] = {**model_options(assignments, encoder=encoder, glove=glove)}
     if variants:

@@ -1,0 +1,64 @@
+"""Party Matters' speed: ``python -m benchmarks.party_matters [epoch] [train]``.
+
+Both read the 109th to 112th Congresses from the graph of WHIPGRAPH_HOME.
+``train`` leaves a current run there.
+"""
+
+import datetime as dt
+import itertools
+import sys
+import time
+
+from graphstore.export import export
+from learners.evaluation.scopes import PASSAGE_KINDS, cast_votes, contested
+from learners.party_matters.inputs import describe
+from learners.party_matters.model import PartyMatters
+from learners.party_matters.settings import VARIANTS, parse
+from learners.party_matters.training import batches, optimizer_for, step
+from learners.view import View
+from whipgraph.services import ensure
+from workers import client
+from workers.settings import Settings
+
+SINCE, UNTIL = dt.date(2005, 1, 4), dt.date(2013, 1, 2)
+#: The paper's schedule takes minutes an epoch, so this many of its batches are timed.
+SAMPLED_BATCHES = 200
+
+
+def epoch() -> None:
+    with ensure(Settings.load()).graph() as graph:
+        snapshot = export(graph, "us", UNTIL + dt.timedelta(days=1), SINCE)
+    view = View(snapshot)
+    questions = view.questions(SINCE, UNTIL)
+    questions = contested(snapshot.votes, questions[questions["kind"].isin(PASSAGE_KINDS)])
+    votes = cast_votes(snapshot.votes, questions)
+    for variant in ("mwe+meta", "cnn+meta"):
+        described, seconds = describe(view, questions, VARIANTS[variant], UNTIL), {}
+        for schedule in ("fast", "paper"):
+            chosen = parse({"variant": variant, "schedule": schedule})
+            model = PartyMatters.untrained(view, described, votes, chosen, seed=0)
+            examples = model.examples(view, described, votes)
+            optimizer = optimizer_for(model.network, examples, chosen)
+            planned = list(batches(examples, chosen, seed=0))
+            step(model.network, optimizer, examples, planned[0])
+            started = time.perf_counter()
+            for batch in itertools.islice(planned, SAMPLED_BATCHES):
+                step(model.network, optimizer, examples, batch)
+            seconds[schedule] = (time.perf_counter() - started) * max(1, len(planned) / SAMPLED_BATCHES)
+        print(
+            f"{variant} epoch, {len(votes):,} votes: {seconds['fast']:.2f} s against {seconds['paper']:.0f} s"
+            f" on the paper's schedule (from {SAMPLED_BATCHES} batches):"
+            f" {seconds['paper'] / seconds['fast']:.0f} times faster (target: 50)"
+        )
+
+
+def train() -> None:
+    settings = ensure(Settings.load(), redis=True, worker=True)
+    started = time.perf_counter()
+    run = client.train(settings, "party-matters", legislature="us", since=SINCE, until=UNTIL)
+    print(f"default train: {time.perf_counter() - started:.0f} s (target: under 180); by step {run.timings}")
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or ("epoch", "train"):
+        {"epoch": epoch, "train": train}[name]()
