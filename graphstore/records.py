@@ -127,6 +127,8 @@ class Motion(Entity, frozen=True):
     subject: str | None = None
     #: The chamber has dealt with it, with or without a roll call.
     closed: bool | None = None
+    #: Nobody moved it aloud, and ``mover`` is the member in charge of the business.
+    inferred: bool | None = None
 
 
 class Debate(Entity, frozen=True):

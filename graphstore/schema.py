@@ -75,7 +75,7 @@ RELATIONSHIPS: tuple[tuple[str, str, str, str], ...] = (
     ("Legislator", "MEMBER_OF", "Party", "from, to, inferred"),
     ("Legislator", "SERVED_IN", "Chamber", "from, to, area, inferred"),
     ("Legislator", "SPONSORED", "Bill|Amendment", "role, from, to, inferred"),
-    ("Legislator", "MOVED", "Motion", ""),
+    ("Legislator", "MOVED", "Motion", "inferred"),
     ("Legislator", "OFFERED", "RollCall", ""),
     ("Legislator", "GAVE", "Speech", ""),
     ("Legislator", "VOTED", "RollCall", "choice, party, raw, teller, proxy"),

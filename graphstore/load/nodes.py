@@ -158,7 +158,7 @@ def _edges(record: Record) -> Iterator[tuple[str, str, str | None, Properties]]:
         case records.Amendment():
             yield "-[r:AMENDS]->", "Bill", record.bill, {}
         case records.Motion():
-            yield "<-[r:MOVED]-", "Legislator", record.mover, {}
+            yield "<-[r:MOVED]-", "Legislator", record.mover, _fields(record, "inferred")
             yield "<-[r:ON]-", "Debate", record.debate, {}
         case records.Speech():
             yield "<-[r:GAVE]-", "Legislator", record.legislator, {}
