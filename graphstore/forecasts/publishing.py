@@ -1,0 +1,168 @@
+"""Write-back: forecasts are built in batches under the label Staged, then revealed in one transaction."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from neo4j import ManagedTransaction
+
+from graphstore.connection import Graph, GraphError
+from graphstore.forecasts.reading import Forecast
+from graphstore.forecasts.scoring import outcomes, scores
+from graphstore.nodes import now
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+#: Binds ``subject`` to the bill or motion that ``f`` is about.
+MEASURE = """
+CALL (f) {
+  MATCH (subject:Bill {id: f.subject}) RETURN subject
+  UNION MATCH (subject:Motion {id: f.subject}) RETURN subject
+}
+"""
+
+
+def stage(graph: Graph, job: str, forecasts: Sequence[Forecast], members: "pd.DataFrame") -> None:
+    """Write one batch, unseen. ``members`` has forecast (a place in ``forecasts``, ascending), legislator and
+    p_yes; its other columns become properties of PREDICTED too."""
+    columns = {name: _values(members[name]) for name in members.columns}
+    known = outcomes(graph, (forecast.subject for forecast in forecasts if forecast.mode == "backtest"))
+    bounds = np.searchsorted(columns["forecast"], np.arange(len(forecasts) + 1))
+    nodes, actual = [], []
+    for forecast, first, last in zip(forecasts, bounds, bounds[1:], strict=False):
+        outcome = known.get(forecast.subject) if forecast.mode == "backtest" else None
+        choices = outcome.choices if outcome else {}
+        found = [choices.get(legislator) for legislator in columns["legislator"][first:last]]
+        scored = scores(forecast, outcome, columns["p_yes"][first:last], found) if outcome else {}
+        nodes.append(forecast.properties() | scored | {"job": job})
+        actual += found
+    columns["actual"] = np.array(actual, dtype=object)
+    del columns["legislator"]
+    by_member = [
+        {"id": legislator} | {name: values[rows].tolist() for name, values in columns.items()}
+        for legislator, rows in members.groupby("legislator", observed=True).indices.items()
+    ]
+    cypher = _stage_cypher([name for name in columns if name != "forecast"])
+
+    def work(tx: ManagedTransaction) -> None:
+        written = tx.run(cypher, forecasts=nodes, members=by_member).consume().counters.relationships_created
+        if written != len(members):
+            raise GraphError("an ingest merged or removed members while this was predicted: run it again")
+
+    graph.transact(work)
+
+
+def staged(graph: Graph, job: str) -> set[str]:
+    """The ids of the forecasts that ``job`` has written and not published."""
+    return {row["id"] for row in graph.read("MATCH (f:Staged {job: $job}) RETURN f.id AS id", job=job)}
+
+
+def publish(graph: Graph, job: str, run: str, ids: Sequence[str], data_version: str) -> None:
+    """Make ``ids``, each staged by ``job`` or published before, their run's latest."""
+
+    def work(tx: ManagedTransaction) -> None:
+        if not tx.run("MATCH (r:Run {id: $run, status: 'done'}) RETURN 1", run=run).single():
+            raise GraphError(f"run {run} was deleted while it predicted")
+        params = {"job": job, "run": run, "ids": list(ids), "data_version": data_version, "now": now()}
+        for cypher in (_REVEAL, _LINK, _CONFIRM):
+            tx.run(cypher, params).consume()
+        mark_latest(tx, ids)
+
+    graph.exclusive(work)
+
+
+def mark_latest(tx: ManagedTransaction, ids: Sequence[str]) -> None:
+    """Set ``latest`` and ``current`` on these forecasts and on their run's others for the same subjects."""
+    tx.run(
+        """
+        UNWIND $ids AS id
+        MATCH (changed:Forecast {id: id})-[:FOR*0..2]-(f:Forecast) WHERE f.run = changed.run
+        WITH DISTINCT f
+        MATCH (r:Run)-[:MADE]->(f)
+        WITH r, f, EXISTS { (f)-[:FOR]->() } AND NOT EXISTS {
+          (f)-[:FOR]->(subject)<-[:FOR]-(rival:Forecast)
+          WHERE rival.run = f.run AND rival.confirmed_at > f.confirmed_at
+            AND (subject:RollCall OR rival.chamber = f.chamber AND rival.kind = f.kind)
+        } AS latest
+        SET f.latest = latest, f.current = latest AND r.current
+        """,
+        ids=list(ids),
+    ).consume()
+
+
+def withdraw(tx: ManagedTransaction, run: str, job: str) -> None:
+    """Hide a run's backtests and drafts at once, as if ``job`` had staged them, for ``discard``."""
+    cypher = """
+        MATCH (f:Forecast {run: $run}) WHERE f.mode <> 'ahead'
+        REMOVE f:Forecast SET f:Staged, f.job = $job
+        WITH f MATCH (f)-[link:FOR|MADE]-() DELETE link
+    """
+    tx.run(cypher, run=run, job=job).consume()
+    mark_latest(tx, tx.run("MATCH (f:Forecast {run: $run}) RETURN f.id", run=run).value())
+
+
+def staging_jobs(graph: Graph) -> set[str]:
+    return {row["job"] for row in graph.read("MATCH (f:Staged) RETURN DISTINCT f.job AS job")}
+
+
+def discard(graph: Graph, job: str) -> None:
+    """Delete what ``job`` staged and did not publish."""
+    cypher = "MATCH (f:Staged {job: $job}) WITH f LIMIT 50 DETACH DELETE f RETURN count(*) AS deleted"
+    while graph.write(cypher, job=job)[0]["deleted"]:
+        pass
+
+
+def _values(column: "pd.Series") -> Any:
+    """An array whose ``tolist`` gives what the driver can send: None for a gap, and lists, not arrays."""
+    if column.dtype.kind in "biuf" and not column.hasnans:
+        return column.to_numpy()
+    values = column.astype(object).where(column.notna(), None)
+    return np.fromiter((v.tolist() if isinstance(v, np.ndarray) else v for v in values), object, len(values))
+
+
+def _stage_cypher(properties: list[str]) -> str:
+    """One row a member, so that each is looked up once. Edges are created, not merged."""
+    for name in properties:
+        if not name.isidentifier():
+            raise GraphError(f"{name!r} cannot be a property of a prediction")
+    return f"""
+        UNWIND $forecasts AS properties
+        CREATE (f:Staged) SET f = properties
+        WITH collect(f) AS forecasts
+        UNWIND $members AS member
+        MATCH (l:Legislator {{id: member.id}})
+        UNWIND range(0, size(member.forecast) - 1) AS i
+        WITH l, member, i, forecasts[member.forecast[i]] AS f
+        CREATE (l)-[:PREDICTED {{
+          choice: CASE WHEN member.p_yes[i] >= 0.5 THEN 'yes' ELSE 'no' END,
+          {", ".join(f"`{name}`: member.`{name}`[i]" for name in properties)}
+        }}]->(f)
+    """
+
+
+_REVEAL = """
+MATCH (r:Run {id: $run}), (s:Staged {job: $job})
+WITH r, s.id AS id, head(collect(s)) AS f
+WHERE NOT EXISTS { (:Forecast {id: id}) }
+REMOVE f:Staged, f.job
+SET f:Forecast, f.made_at = $now
+CREATE (r)-[:MADE]->(f)
+"""
+
+# A forecast made ahead notes the roll calls of its own day that were known already: it is not about those.
+_LINK = f"""
+UNWIND $ids AS id MATCH (f:Forecast {{id: id}}) WHERE f.made_at = $now
+CALL (f) {{
+  WITH f WHERE f.mode = 'backtest' MATCH (r:RollCall {{id: f.subject}}) CREATE (f)-[:FOR]->(r)
+}}
+WITH f WHERE f.mode = 'ahead'
+{MEASURE}
+SET f.known_roll_calls = [(r:RollCall)-[:ON]->(subject) WHERE r.date >= date($now) | r.id]
+CREATE (f)-[:FOR]->(subject)
+"""
+
+_CONFIRM = """
+UNWIND $ids AS id MATCH (f:Forecast {id: id}) WHERE coalesce(f.data_version, '') <> $data_version
+SET f.data_version = $data_version, f.confirmed_at = $now
+"""

@@ -1,0 +1,77 @@
+"""How a forecast fared against the real vote."""
+
+import datetime as dt
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from graphstore.connection import Graph, native
+from graphstore.forecasts.reading import Forecast
+
+CALIBRATION_BINS = 10
+
+#: What a forecast holds while it has no roll call.
+UNSCORED: dict[str, Any] = dict.fromkeys(
+    (
+        *("roll_call", "roll_call_digest", "date", "actual_yes", "votes", "yes_votes", "correct", "brier"),
+        *("covered", "outcome_correct", "bin_votes", "bin_yes", "bin_p"),
+    )
+)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    roll_call: str
+    digest: str | None
+    date: dt.date
+    result: str | None
+    #: By member.
+    choices: dict[str, str]
+
+
+def outcomes(graph: Graph, roll_calls: Iterable[str]) -> dict[str, Outcome]:
+    records = graph.records(
+        """
+        UNWIND $ids AS id MATCH (r:RollCall {id: id})
+        CALL (r) { MATCH (l)-[v:VOTED]->(r) RETURN collect(l.id) AS voters, collect(v.choice) AS choices }
+        RETURN r.id, r.digest, r.date, r.result, voters, choices
+        """,
+        ids=list(roll_calls),
+    )
+    return {
+        id: Outcome(id, digest, native(date), result, dict(zip(voters, choices, strict=True)))
+        for id, digest, date, result, voters, choices in records
+    }
+
+
+def scores(
+    forecast: Forecast, outcome: Outcome, p_yes: Sequence[float], actual: Sequence[str | None]
+) -> dict[str, Any]:
+    """The properties that a forecast gains with its roll call. Absence is never counted as a no."""
+    choices = np.array(actual, dtype=object)
+    voted = (choices == "yes") | (choices == "no")
+    p, yes = np.asarray(p_yes, dtype=float)[voted], choices[voted] == "yes"
+    bins = np.minimum((p * CALIBRATION_BINS).astype(int), CALIBRATION_BINS - 1)
+    actual_yes = list(outcome.choices.values()).count("yes")
+    found = UNSCORED | {
+        "roll_call": outcome.roll_call,
+        "roll_call_digest": outcome.digest,
+        "date": outcome.date,
+        "actual_yes": actual_yes,
+        "votes": len(p),
+        "yes_votes": int(yes.sum()),
+        "correct": int(((p >= 0.5) == yes).sum()),
+        "bin_votes": np.bincount(bins, minlength=CALIBRATION_BINS).tolist(),
+        "bin_yes": np.bincount(bins[yes], minlength=CALIBRATION_BINS).tolist(),
+        "bin_p": np.bincount(bins, p, minlength=CALIBRATION_BINS).astype(float).tolist(),
+    }
+    if not len(p):
+        return found
+    found["brier"] = float(((p - yes) ** 2).mean())
+    if forecast.low is not None and forecast.high is not None:
+        found["covered"] = forecast.low <= actual_yes <= forecast.high
+    if forecast.p_pass is not None and outcome.result in ("passed", "failed"):
+        found["outcome_correct"] = (forecast.p_pass >= 0.5) == (outcome.result == "passed")
+    return found

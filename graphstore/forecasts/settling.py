@@ -1,0 +1,90 @@
+"""Keeps forecasts tied to, and scored against, the roll calls as the graph now has them."""
+
+from neo4j import ManagedTransaction
+
+from graphstore.connection import Graph, Row
+from graphstore.forecasts.publishing import MEASURE, mark_latest
+from graphstore.forecasts.reading import Forecast
+from graphstore.forecasts.scoring import UNSCORED, Outcome, outcomes, scores
+
+BATCH = 50
+
+_STALE = """
+WITH f, r WHERE coalesce(r.id, '') <> coalesce(f.roll_call, '')
+  OR coalesce(r.digest, '') <> coalesce(f.roll_call_digest, '')
+  OR r IS NOT NULL AND NOT EXISTS { (f)-[:FOR]->(r) }
+RETURN f.id AS id, r.id AS roll_call
+"""
+
+_BACKTESTS = f"""
+MATCH (f:Forecast {{legislature: $legislature, mode: 'backtest'}})
+OPTIONAL MATCH (r:RollCall {{id: f.subject}})
+{_STALE}
+"""
+
+# A roll call has a day but no time, so one on the forecast's own day counts unless it was known by then.
+_MADE_AHEAD = f"""
+MATCH (f:Forecast {{legislature: $legislature, mode: 'ahead'}})
+OPTIONAL CALL (f) {{
+  {MEASURE}
+  MATCH (r:RollCall)-[:ON]->(subject)
+  WHERE r.date >= date(f.made_at) AND NOT r.id IN coalesce(f.known_roll_calls, [])
+    AND r.chamber = f.chamber AND r.kind = f.kind AND r.partial IS NULL
+  RETURN r ORDER BY r.date, r.order, r.id LIMIT 1
+}}
+{_STALE}
+"""
+
+_RESCORE = """
+UNWIND $rows AS row
+MATCH (f:Forecast {id: row.id})
+SET f += row.scores
+WITH f, row
+CALL (f) { MATCH (f)-[old:FOR]->(:RollCall) DELETE old }
+CALL (f) { MATCH (r:RollCall {id: f.roll_call}) CREATE (f)-[:FOR]->(r) }
+CALL (f, row) { MATCH (l:Legislator)-[p:PREDICTED]->(f) SET p.actual = row.choices[l.id] }
+"""
+
+
+def settle(graph: Graph, legislature: str) -> int:
+    """Score each forecast whose roll call has arrived, changed or gone. Returns how many there were.
+
+    What was predicted is never touched: only ``FOR``, ``actual`` and the scores.
+    """
+    with graph.locked():
+        stale = [
+            row for cypher in (_BACKTESTS, _MADE_AHEAD) for row in graph.read(cypher, legislature=legislature)
+        ]
+        for first in range(0, len(stale), BATCH):
+            _rescore(graph, {row["id"]: row["roll_call"] for row in stale[first : first + BATCH]})
+    return len(stale)
+
+
+def _rescore(graph: Graph, roll_calls: dict[str, str | None]) -> None:
+    known = outcomes(graph, {id for id in roll_calls.values() if id})
+    predictions = graph.read(
+        """
+        UNWIND $ids AS id MATCH (f:Forecast {id: id})
+        CALL (f) {
+          MATCH (l:Legislator)-[p:PREDICTED]->(f) RETURN collect(l.id) AS members, collect(p.p_yes) AS p_yes
+        }
+        RETURN f, members, p_yes
+        """,
+        ids=list(roll_calls),
+    )
+    rows = [_update(row, known.get(roll_calls[row["f"]["id"]] or "")) for row in predictions]
+
+    def work(tx: ManagedTransaction) -> None:
+        tx.run(_RESCORE, rows=rows).consume()
+        mark_latest(tx, list(roll_calls))
+
+    graph.transact(work)
+
+
+def _update(predicted: Row, outcome: Outcome | None) -> Row:
+    forecast = Forecast.of(predicted["f"])
+    if outcome is None:
+        return {"id": forecast.id, "scores": UNSCORED, "choices": {}}
+    actual = [outcome.choices.get(member) for member in predicted["members"]]
+    scored = scores(forecast, outcome, predicted["p_yes"], actual)
+    return {"id": forecast.id, "scores": scored, "choices": outcome.choices}

@@ -1,0 +1,137 @@
+"""`whipgraph predict`."""
+
+from datetime import date
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from graphstore.connection import Row
+from graphstore.forecasts import Forecast
+from whipgraph.cli.common import Json, Legislature, date_option, started
+from whipgraph.cli.jobs import ModelName, following, print_records
+from whipgraph.cli.output import print_table, say, warn
+from workers import client
+from workers.choices import check_model
+
+_SHOWN = 12
+_MODES = {"ahead": "Forecast", "backtest": "Backtest", "draft": "Forecast for a draft"}
+
+
+def predict(
+    model: ModelName,
+    bill: Annotated[
+        str | None, typer.Option(metavar="ID", help='The next vote on a bill, such as hr45-113 or "H.R. 45".')
+    ] = None,
+    roll_call: Annotated[str | None, typer.Option(metavar="ID", help="A roll call, as a backtest.")] = None,
+    motion: Annotated[str | None, typer.Option(metavar="ID", help="The division on a motion.")] = None,
+    start: Annotated[date | None, date_option("--from", "Backtest the roll calls from this day.")] = None,
+    end: Annotated[date | None, date_option("--to", "Backtest the roll calls up to this day.")] = None,
+    draft: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A text and sponsors that are not in the graph.")
+    ] = None,
+    run: Annotated[str | None, typer.Option(metavar="ID", help="Default: the model's current run.")] = None,
+    chamber: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The chamber that votes. Default: the bill's own.")
+    ] = None,
+    kind: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The kind of vote. Default for a bill: passage.")
+    ] = None,
+    legislature: Legislature = None,
+    as_json: Json = False,
+) -> None:
+    """Write forecasts to the graph and show them. On unchanged data, asking again adds nothing."""
+    check_model(model)
+    settings = started(redis=True, worker=True)
+    with following(f"Predicting with {model}") as progress:
+        result = client.predict(
+            settings,
+            model,
+            legislature=legislature,
+            bill=bill,
+            motion=motion,
+            roll_call=roll_call,
+            start=start,
+            end=end,
+            draft=draft,
+            run=run,
+            chamber=chamber,
+            kind=kind,
+            progress=progress,
+        )
+    for warning in result.warnings:
+        warn(warning)
+    if as_json:
+        print_records(result)
+    else:
+        show_result(result)
+
+
+def show_result(result: client.PredictResult) -> None:
+    if result.members:
+        _show_one(result.forecasts[0], result.members)
+    else:
+        _show_many(result.forecasts)
+    say(
+        f"\n{result.created:,} new and {result.unchanged:,} unchanged forecasts, with {result.predictions:,} "
+        f"predictions, by run {result.run.id}."
+    )
+
+
+def _show_one(forecast: Forecast, members: list[Row]) -> None:
+    say(f"{_MODES[forecast.mode]}: {forecast.subject}  {(forecast.title or '')[:200]}", style="bold")
+    needs = f", needs {forecast.threshold}" if forecast.threshold else ""
+    say(f"{forecast.chamber}, {forecast.kind}{needs}, from what was known on {forecast.as_of}")
+    if forecast.expected_yes is not None:
+        interval = f" (90% interval {forecast.low} to {forecast.high})" if forecast.low is not None else ""
+        say(f"Expected yes votes: {forecast.expected_yes:.0f} of {forecast.members}{interval}")
+    if forecast.p_pass is not None:
+        say(f"Chance of passing: {_chance(forecast.p_pass)}")
+    if forecast.votes:
+        say(
+            f"Actual: {forecast.actual_yes} yes; {forecast.correct} of {forecast.votes} votes predicted right"
+        )
+    say()
+    print_table(_by_party(members), title="Predicted side, if every member votes")
+    closest = sorted(members, key=lambda member: abs(member["p_yes"] - 0.5))[:_SHOWN]
+    columns = ["name", "party", "p_yes", "actual", "reasons"]
+    say()
+    print_table(closest, [name for name in columns if any(row.get(name) for row in closest)], "Least certain")
+    say(f"\nForecast {forecast.id}. `--json` lists every member.")
+
+
+def _by_party(members: list[Row]) -> list[Row]:
+    parties: dict[str | None, Row] = {}
+    for member in members:
+        row = parties.setdefault(member["party"], {"party": member["party"], "members": 0, "yes": 0, "no": 0})
+        row["members"] += 1
+        row[member["choice"]] += 1
+    return sorted(parties.values(), key=lambda row: -row["members"])
+
+
+def _show_many(forecasts: list[Forecast]) -> None:
+    rows = [
+        {
+            "question": forecast.subject,
+            "day": forecast.as_of,
+            "kind": forecast.kind,
+            "expected yes": None if forecast.expected_yes is None else round(forecast.expected_yes),
+            "90% interval": None if forecast.low is None else f"{forecast.low} to {forecast.high}",
+            "passes": None if forecast.p_pass is None else _chance(forecast.p_pass),
+            "actual yes": forecast.actual_yes,
+            "right": f"{forecast.correct} of {forecast.votes}" if forecast.votes else None,
+        }
+        for forecast in forecasts[-_SHOWN:]
+    ]
+    columns = [name for name in rows[0] if any(row[name] is not None for row in rows)]
+    print_table(rows, columns, f"Predictions for the last {len(rows)} of {len(forecasts):,} questions")
+    scored = [forecast for forecast in forecasts if forecast.votes and not forecast.in_sample]
+    if votes := sum(forecast.votes or 0 for forecast in scored):
+        right = sum(forecast.correct or 0 for forecast in scored) / votes
+        yes = sum(forecast.yes_votes or 0 for forecast in scored) / votes
+        say(f"\nRight on {right:.1%} of {votes:,} votes the run had not seen; guessing yes gets {yes:.1%}.")
+        say("`whipgraph evaluate` scores a model beside stronger baselines.")
+
+
+def _chance(p: float) -> str:
+    return "over 99%" if p > 0.99 else "under 1%" if p < 0.01 else f"{p:.0%}"

@@ -1,0 +1,49 @@
+"""`whipgraph worker`."""
+
+import socket
+from typing import Annotated
+
+import typer
+
+from whipgraph.cli.common import started
+from whipgraph.cli.output import note
+from whipgraph.services import with_local_addresses
+from workers.errors import JobError
+from workers.queues import QUEUES
+from workers.settings import Settings
+from workers.supervisor import supervise
+
+
+def worker(
+    queues: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--queue",
+            "-Q",
+            metavar="NAME",
+            help="default (export, predict, write-back) or train. One process each. Default: both.",
+        ),
+    ] = None,
+    beat: Annotated[bool, typer.Option(help="Also start scheduled jobs. Several beats are safe.")] = True,
+    check: Annotated[
+        bool, typer.Option("--check", help="Start nothing; fail unless this host has a live worker.")
+    ] = False,
+) -> None:
+    """Run Celery workers in the foreground, one process a queue, and restart any that dies."""
+    names = [name.strip() for given in queues or QUEUES for name in given.split(",")]
+    if unknown := set(names) - set(QUEUES):
+        raise typer.BadParameter(f"no queue {min(unknown)!r}: choose from {', '.join(QUEUES)}")
+    if check:
+        _check(with_local_addresses(Settings.load()), set(names) if queues else set())
+        return
+    settings = started(redis=True)
+    note(f"Serving {', '.join(names)}. Stop with Ctrl-C.")
+    supervise(settings, names, beat=beat)
+
+
+def _check(settings: Settings, queues: set[str]) -> None:
+    from workers.presence import live_workers
+
+    served = {found.queue for found in live_workers(settings) if found.host == socket.gethostname()}
+    if not served or queues - served:
+        raise JobError(f"no live worker on this host for {', '.join(queues - served) or 'any queue'}")

@@ -1,0 +1,47 @@
+"""Checks of the choices that several commands share."""
+
+import datetime as dt
+
+from graphstore.connection import Graph
+from graphstore.export import legislatures
+from learners.model import MODELS
+from workers.errors import JobError, RequestError
+
+#: The generated legislature. It is chosen without being named only when there is no other.
+DEMO = "demo"
+
+
+def choose_legislature(graph: Graph, name: str | None) -> str:
+    """Check ``name``, or find the only legislature there is."""
+    known = legislatures(graph)
+    if not known:
+        raise JobError("the graph is empty: load data with `whipgraph ingest`, or try `whipgraph demo`")
+    if name is None:
+        return only_legislature(known)
+    if name.lower() not in known:
+        raise JobError(f"the graph has no legislature {name!r}: it has {', '.join(known)}")
+    return name.lower()
+
+
+def only_legislature(names: list[str]) -> str:
+    real = [name for name in names if name != DEMO] or names
+    if len(real) > 1:
+        raise RequestError(f"choose a legislature with --legislature: {', '.join(names)}")
+    return real[0]
+
+
+def check_model(model: str) -> None:
+    if model not in MODELS:
+        raise RequestError(f"unknown model {model!r}: choose from {', '.join(MODELS)}")
+
+
+def check_training(
+    model: str, since: dt.date | None, until: dt.date | None, validate_from: dt.date | None, seed: int
+) -> None:
+    check_model(model)
+    if since and until and since > until:
+        raise RequestError(f"--since {since} is after --until {until}")
+    if validate_from and not (since or dt.date.min) < validate_from <= (until or dt.date.max):
+        raise RequestError("--validate-from must be after --since, and no later than --until")
+    if not 0 <= seed < 2**31:
+        raise RequestError(f"--seed must be from 0 to {2**31 - 1}")
