@@ -11,9 +11,10 @@
 
 import difflib
 import re
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from graphstore.queries.errors import WrongCall
 
@@ -42,6 +43,14 @@ class NamedQuery:
 
     def uses(self, parameter: str) -> bool:
         return re.search(rf"\${parameter}\b", self.cypher) is not None
+
+    def described(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "description": f"{self.summary} {self.description}".strip(),
+            "parameters": [asdict(parameter) for parameter in self.parameters.values()],
+            "cypher": self.cypher,
+        }
 
 
 @cache

@@ -38,7 +38,13 @@ SYNONYMS = {
     "to": ("until", "end"),
     "date": ("on", "day"),
 }
-_LABEL_OF_SYNONYM = {"roll_call": "RollCall", "bill": "Bill", "motion": "Motion", "debate": "Debate"}
+_LABEL_OF_SYNONYM = {
+    "roll_call": "RollCall",
+    "bill": "Bill",
+    "motion": "Motion",
+    "debate": "Debate",
+    "amendment": "Amendment",
+}
 
 
 def _count(text: str) -> int:
@@ -68,6 +74,18 @@ _READERS: dict[str, tuple[Callable[[str], Any], str]] = {
 }
 
 
+def own_name(query: NamedQuery, key: str) -> str:
+    """The parameter that ``key`` stands for. Every query takes ``legislature``, to narrow down names."""
+    for name in (*query.parameters, "legislature"):
+        if _spelled(key) in (name, *SYNONYMS.get(name, ())):
+            return name
+    raise WrongCall(f"{query.name} has no parameter {key!r}. It takes: {', '.join(query.parameters)}.")
+
+
+def _spelled(key: str) -> str:
+    return key.strip().lower().replace("-", "_").removesuffix("_id")
+
+
 class Binding:
     """``values`` for the Cypher, and ``notes`` that tell the caller what was chosen for them."""
 
@@ -88,7 +106,9 @@ class Binding:
         parameters, texts = self._query.parameters, {}
         for key, value in given.items():
             if value is not None and str(value).strip():
-                name = self._name_of(key)
+                name = own_name(self._query, key)
+                if label := _LABEL_OF_SYNONYM.get(_spelled(key)):
+                    self._labels = (label, *(other for other in resolve.QUESTIONS if other != label))
                 if name in texts:
                     raise WrongCall(f"`{name}` is given twice, the second time as `{key}`.")
                 texts[name] = str(value).strip()
@@ -96,18 +116,8 @@ class Binding:
         values["legislature"] = texts.get("legislature")
         return values | {name: self._value(known, texts.get(name)) for name, known in parameters.items()}
 
-    def _name_of(self, key: str) -> str:
-        spelled = key.strip().lower().replace("-", "_").removesuffix("_id")
-        for name in (*self._query.parameters, "legislature"):
-            if spelled in (name, *SYNONYMS.get(name, ())):
-                if label := _LABEL_OF_SYNONYM.get(spelled):
-                    self._labels = (label, *(other for other in resolve.QUESTIONS if other != label))
-                return name
-        known = ", ".join(self._query.parameters)
-        raise WrongCall(f"{self._query.name} has no parameter {key!r}. It takes: {known}.")
-
     def _value(self, parameter: Parameter, text: str | None) -> Any:
-        if text is None and parameter.required and parameter.type != "legislature":
+        if text is None and parameter.required:
             raise WrongCall(f"{self._query.name} needs the parameter `{parameter.name}`: {parameter.help}")
         if parameter.type not in _READERS:
             return text
@@ -199,7 +209,7 @@ class Binding:
             else:
                 values["run"] = None
                 self.notes.append("No run fits, so there are no predictions. `whipgraph train` makes one.")
-        if "legislature" in parameters and parameters["legislature"].required:
+        if defaults.get("legislature") == "only":
             values["legislature"] = values["legislature"] or self._only_legislature()
         if defaults.get("session") == "latest" and open_ended:
             if defaults.get("run") == "current":

@@ -21,8 +21,8 @@ class Table:
     columns: list[str]
     rows: list[dict[str, Any]]
     #: What was run.
-    cypher: str
-    params: dict[str, Any]
+    cypher: str = ""
+    params: dict[str, Any] = field(default_factory=dict)
     #: What was chosen for the caller, and what is missing from the rows.
     notes: list[str] = field(default_factory=list)
     #: Columns that hold one value throughout.

@@ -1,7 +1,6 @@
 """`whipgraph query`."""
 
 import sys
-from dataclasses import asdict
 from importlib import import_module
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -48,22 +47,18 @@ def query(
     """
     output = "json" if as_json else output
     params = _pairs(param or []) | ({"legislature": legislature} if legislature else {})
-    try:
-        if list_all:
-            _list(output)
-        elif text is None:
-            raise WrongCall("Give a query's name or some Cypher. `whipgraph query --list` shows the names.")
-        elif show and not params:
-            _show(named(text), output)
+    if list_all:
+        _list(output)
+    elif text is None:
+        raise WrongCall("Give a query's name or some Cypher. `whipgraph query --list` shows the names.")
+    elif show and not params:
+        _show(named(text), output)
+    else:
+        table = _ask(sys.stdin.read() if text == "-" else text, params, timeout)
+        if show:
+            say(table.standalone_cypher())
         else:
-            table = _ask(sys.stdin.read() if text == "-" else text, params, timeout)
-            if show:
-                say(table.standalone_cypher())
-            else:
-                _print(table, output)
-    except WrongCall as error:
-        note(f"Error: {error}", style="red")
-        raise typer.Exit(2) from error
+            _print(table, output)
 
 
 def _pairs(pairs: list[str]) -> dict[str, str]:
@@ -102,7 +97,7 @@ def _import_driver_alone() -> None:
 
 def _list(output: Format) -> None:
     if output == "json":
-        print_json([_described(found) for found in library().values()])
+        print_json([found.described() for found in library().values()])
         return
     rows = [
         {"name": found.name, "lists": found.summary, "parameters": _signature(found)}
@@ -111,7 +106,7 @@ def _list(output: Format) -> None:
     if output == "csv":
         from graphstore.queries.table import Table
 
-        _print(Table(list(rows[0]), rows, "", {}), output)
+        _print(Table(list(rows[0]), rows), output)
     else:
         print_table(rows)
         note("`whipgraph query NAME --show` explains a query and prints its Cypher.")
@@ -122,18 +117,9 @@ def _signature(found: NamedQuery) -> str:
     return " ".join(each.name if each.required else f"[{each.name}]" for each in parameters)
 
 
-def _described(found: NamedQuery) -> dict[str, object]:
-    parameters = [asdict(parameter) for parameter in found.parameters.values()]
-    return {
-        "name": found.name,
-        "description": f"{found.summary} {found.description}".strip(),
-        "parameters": parameters,
-    }
-
-
 def _show(found: NamedQuery, output: Format) -> None:
     if output == "json":
-        print_json(_described(found) | {"cypher": found.cypher})
+        print_json(found.described())
     else:
         say(found.source.rstrip())
 

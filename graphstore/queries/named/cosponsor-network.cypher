@@ -2,13 +2,13 @@
 // With a member, the pairs that they are part of. Bills count by the day they were introduced, and a cosponsor who
 // withdrew for good does not count.
 //
-// $member: member?            A member's name or id.
-// $legislature: legislature   us, uk or your own. Optional where only one fits.
-// $session: session = latest  A session, such as 113.
-// $from: date?                The first day.
-// $to: date?                  The last day.
-// $min_bills: count = 1       Leave out pairs with fewer bills.
-// $limit: limit = 200         The most rows to list, or all.
+// $member: member?                  A member's name or id.
+// $legislature: legislature = only  us, uk or your own. Optional where only one fits.
+// $session: session = latest        A session, such as 113.
+// $from: date?                      The first day.
+// $to: date?                        The last day.
+// $min_bills: count = 1             Leave out pairs with fewer bills.
+// $limit: limit = 200               The most rows to list, or all.
 
 CALL () {
   MATCH (sponsor:Legislator {id: $member})-[:SPONSORED {role: 'sponsor'}]->(b:Bill)

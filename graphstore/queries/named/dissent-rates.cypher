@@ -2,13 +2,13 @@
 // votes counts their yes and no votes on which their party had a majority. A member who changed party has a row
 // for each party.
 //
-// $legislature: legislature   us, uk or your own. Optional where only one fits.
-// $session: session = latest  A session, such as 113.
-// $from: date?                The first day.
-// $to: date?                  The last day.
-// $chamber: chamber?          Only this chamber.
-// $party: party?              Only this party.
-// $limit: limit = 1000        The most rows to list, or all.
+// $legislature: legislature = only  us, uk or your own. Optional where only one fits.
+// $session: session = latest        A session, such as 113.
+// $from: date?                      The first day.
+// $to: date?                        The last day.
+// $chamber: chamber?                Only this chamber.
+// $party: party?                    Only this party.
+// $limit: limit = 1000              The most rows to list, or all.
 
 MATCH (r:RollCall) WHERE r.legislature = $legislature AND $from <= r.date <= $to AND ($session IS NULL OR r.session = $session)
   AND r.partial IS NULL AND ($chamber IS NULL OR r.chamber = $chamber)

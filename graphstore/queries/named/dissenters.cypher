@@ -2,15 +2,15 @@
 // That is a yes when more of their party on the day voted no than yes, or the reverse, their own vote counted.
 // A tied party has no majority, independents are not a party, and absence is not a vote.
 //
-// $question: question?        One roll call, bill or motion. Without it, the whole period.
-// $legislature: legislature   us, uk or your own. Optional where only one fits.
-// $session: session = latest  A session, such as 113.
-// $from: date?                The first day.
-// $to: date?                  The last day.
-// $chamber: chamber?          Only this chamber.
-// $kind: kind?                Only this kind of vote, such as passage.
-// $party: party?              Only this party.
-// $limit: limit = 1000        The most rows to list, or all.
+// $question: question?              One roll call, bill or motion. Without it, the whole period.
+// $legislature: legislature = only  us, uk or your own. Optional where only one fits.
+// $session: session = latest        A session, such as 113.
+// $from: date?                      The first day.
+// $to: date?                        The last day.
+// $chamber: chamber?                Only this chamber.
+// $kind: kind?                      Only this kind of vote, such as passage.
+// $party: party?                    Only this party.
+// $limit: limit = 1000              The most rows to list, or all.
 
 MATCH (r:RollCall) WHERE r.legislature = $legislature AND $from <= r.date <= $to AND ($session IS NULL OR r.session = $session)
   AND ($roll_call IS NULL OR r.id = $roll_call) AND r.partial IS NULL

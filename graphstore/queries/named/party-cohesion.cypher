@@ -3,13 +3,13 @@
 // share of votes cast with the party majority, tied roll calls aside. Only roll calls on which two or more of the
 // party voted yes or no count, and independents are not a party.
 //
-// $legislature: legislature   us, uk or your own. Optional where only one fits.
-// $session: session = latest  A session, such as 113.
-// $from: date?                The first day.
-// $to: date?                  The last day.
-// $chamber: chamber?          Only this chamber.
-// $kind: kind?                Only this kind of vote, such as passage.
-// $party: party?              Only this party.
+// $legislature: legislature = only  us, uk or your own. Optional where only one fits.
+// $session: session = latest        A session, such as 113.
+// $from: date?                      The first day.
+// $to: date?                        The last day.
+// $chamber: chamber?                Only this chamber.
+// $kind: kind?                      Only this kind of vote, such as passage.
+// $party: party?                    Only this party.
 
 MATCH (r:RollCall) WHERE r.legislature = $legislature AND $from <= r.date <= $to AND ($session IS NULL OR r.session = $session)
   AND r.partial IS NULL AND ($chamber IS NULL OR r.chamber = $chamber) AND ($kind IS NULL OR r.kind = $kind)

@@ -1,16 +1,16 @@
 // Predictions that were confident and wrong, the most confident first.
 // Only yes and no votes can be wrong: an absent member is no surprise.
 //
-// $question: question?            One roll call, bill or motion. Without it, the whole period.
-// $legislature: legislature       us, uk or your own. Optional where only one fits.
-// $session: session = latest      A session, such as 113.
-// $from: date?                    The first day.
-// $to: date?                      The last day.
-// $chamber: chamber?              Only this chamber.
-// $model: model?                  whip, tec or party-matters. Without it, the first of those that has an answer.
-// $run: run = current             A run's id.
-// $confidence: probability = 0.8  The least chance that the model gave to the side it predicted.
-// $limit: limit = 50              The most rows to list, or all.
+// $question: question?              One roll call, bill or motion. Without it, the whole period.
+// $legislature: legislature = only  us, uk or your own. Optional where only one fits.
+// $session: session = latest        A session, such as 113.
+// $from: date?                      The first day.
+// $to: date?                        The last day.
+// $chamber: chamber?                Only this chamber.
+// $model: model?                    whip, tec or party-matters. Without it, the first of those that has an answer.
+// $run: run = current               A run's id.
+// $confidence: probability = 0.8    The least chance that the model gave to the side it predicted.
+// $limit: limit = 50                The most rows to list, or all.
 // Shared: model, run
 
 MATCH (f:Forecast {run: $run})

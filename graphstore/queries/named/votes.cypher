@@ -1,5 +1,6 @@
 // Every member on one vote: the prediction, its reasons, and what they did.
-// actual is empty before the vote, and for a member whom the source does not list.
+// actual is empty before the vote, and for a member whom the source does not list. p_yes is the chance of a yes
+// if the member votes at all, and p_vote the chance that they do. unseen marks a member new to the model.
 //
 // $question: question  A roll call, bill or motion: its id, a number such as H.R. 45, or a title.
 // $session: session?   The session of a bill number, such as 113.
@@ -20,5 +21,6 @@ WITH f, r, l, collect(p)[0] AS p, collect(v)[0] AS v
 OPTIONAL MATCH (party:Party {id: coalesce(v.party, p.party)})
 RETURN l.name AS member, l.id AS member_id, coalesce(party.name, v.party, p.party) AS party, p.p_yes AS p_yes,
        p.choice AS predicted, v.choice AS actual, v.raw AS recorded_as, v.teller AS teller, p.unseen AS unseen,
-       p.reasons AS reasons, coalesce(r.id, f.subject) AS question, f.model AS model, f.run AS run, f.mode AS mode
+       p.p_vote AS p_vote, p.reasons AS reasons,
+       coalesce(r.id, f.subject) AS question, f.model AS model, f.run AS run, f.mode AS mode
 ORDER BY party, member

@@ -1,0 +1,42 @@
+"""What heads the explorer's page for one node."""
+
+from graphstore.connection import Graph, Row
+from graphstore.queries.errors import NotFound
+
+_LINK = "{.id, label: labels(x)[0], title: left(coalesce(x.title, x.purpose, x.text), 300)}"
+_AUTHORS = """
+authors: [(l:Legislator)-[:MOVED|OFFERED]->(n) | l {.id, .name}]
+  + [(l:Legislator)-[:SPONSORED {role: 'sponsor'}]->(n) | l {.id, .name}]"""
+
+_EXTRAS = {
+    "RollCall": f"""
+        chamber_name: COLLECT {{ MATCH (c:Chamber {{id: n.chamber}}) RETURN c.name }}[0],
+        related: [(n)-[:ON]->(x) | x {_LINK}] + [(n)-[:ON]->()-[:AMENDS]->(x) | x {_LINK}]
+          + [(n)-[:DURING]->(x) | x {_LINK}], {_AUTHORS}""",
+    "Bill": f"""
+        summary: COLLECT {{
+          MATCH (n)-[:HAS_TEXT]->(t {{kind: 'summary'}}) RETURN t {{.date, text: left(t.text, 6000)}}
+          ORDER BY t.date IS NULL, t.date DESC LIMIT 1
+        }}[0], {_AUTHORS}""",
+    "Amendment": f"related: [(n)-[:AMENDS]->(x) | x {_LINK}], {_AUTHORS}",
+    "Motion": f"related: [(x:Debate)-[:ON]->(n) | x {_LINK}], {_AUTHORS}",
+    "Debate": """
+        motions: COLLECT {
+          MATCH (n)-[:ON]->(m)
+          RETURN m {.id, .text, authors: [(l)-[:MOVED]->(m) | l {.id, .name}]} ORDER BY m.id
+        }""",
+    "Speech": f"related: [(n)-[:IN]->(x) | x {_LINK}], authors: [(l)-[:GAVE]->(n) | l {{.id, .name}}]",
+    "Legislator": ".name",
+    "Forecast": f"related: [(n)-[:FOR]->(x) | x {_LINK}]",
+}
+
+
+def details(graph: Graph, label: str, id: str) -> Row:
+    """The node's properties, with the ids and names of the nodes that its page links to."""
+    rows = graph.read(f"MATCH (n:{label} {{id: $id}}) RETURN n {{.*, {_EXTRAS[label]}}} AS found", id=id)
+    if not rows:
+        raise NotFound(
+            f"The graph has no {label.replace('RollCall', 'roll call').lower()} with the id {id!r}."
+        )
+    found: Row = rows[0]["found"]
+    return found

@@ -1,0 +1,77 @@
+"""`whipgraph serve`, driven in headless Chromium."""
+
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="install Chromium to run the browser tests")
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def address(session_settings):
+    command = [sys.executable, "-m", "whipgraph", "serve", "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            yield next(found[0] for line in server.stderr if (found := re.search(r"http://\S+", line)))
+        finally:
+            server.terminate()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+
+
+@pytest.fixture
+def page(browser, address, world):
+    """Fails the test if a page raises, breaks its security policy or asks another host for anything."""
+    page, faults = browser.new_page(base_url=address), []
+    page.set_default_timeout(120_000)
+    page.on("pageerror", faults.append)
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
+    yield page
+    page.close()
+    assert faults == []
+
+
+def test_search_sort_and_download_by_keyboard(page):
+    page.goto("/")
+    page.keyboard.press("Tab")
+    expect(page.get_by_text("Skip to the content")).to_be_focused()
+    page.keyboard.press("Enter")
+    page.keyboard.press("Tab")
+    page.keyboard.type("lit at dusk\n")
+    page.get_by_role("link", name="That lamps be lit at dusk.").press("Enter")
+
+    members = page.locator("section", has=page.get_by_role("heading", name="Members"))
+    heading = members.get_by_role("button", name="Predicted chance of yes")
+    for first in ("Lou Larch", "Ivy Heath"):
+        heading.press("Enter")
+        expect(members.locator("tbody td").first).to_have_text(first)
+    with page.expect_download() as download:
+        members.get_by_role("link", name="Download CSV").press("Enter")
+    assert download.value.path().read_text().count("isle:r3") == 13
+
+
+def test_the_console_runs_cypher(page):
+    page.goto("/console")
+    page.get_by_label("Read-only Cypher").fill("MATCH (b:Bill {id: 'isle:odd'}) RETURN b.title")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("td")).to_contain_text("<script>alert(1)</script>")
+
+
+def test_pages_fit_a_phone(page):
+    page.set_viewport_size({"width": 360, "height": 740})
+    for path in ("/", "/roll-call/isle:r3", "/member/isle:dee", "/debate/isle:d1", "/models", "/console"):
+        page.goto(path)
+        assert page.locator("html").evaluate("page => page.scrollWidth") <= 360, path

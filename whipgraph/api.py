@@ -1,0 +1,191 @@
+"""The Python API: what `whipgraph.connect()` returns."""
+
+import datetime as dt
+import os
+import warnings
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import pandas as pd
+
+from graphstore.export import export
+from graphstore.queries.answer import TIMEOUT, ask
+from graphstore.runs import Run
+from graphstore.snapshot import Snapshot
+from learners.model import Progress, no_progress
+from whipgraph.services import ensure
+from workers import client
+from workers.choices import choose_legislature
+from workers.ingestion import IngestReport, ingest_paths
+from workers.settings import Settings
+
+if TYPE_CHECKING:
+    import py2neo
+
+    from learners.geometric import HeteroData
+
+#: A date, or its text as YYYY-MM-DD.
+Day = dt.date | str
+PathLike = str | os.PathLike[str]
+
+
+class Connection:
+    """One graph and its workers. Closing it leaves the services running, as the command line does."""
+
+    def __init__(self, **settings: Any) -> None:
+        self.settings = ensure(Settings.load(**settings))
+        self.graph = self.settings.graph()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<whipgraph connection to {self.graph.uri}>"
+
+    def close(self) -> None:
+        self.graph.close()
+
+    def ingest(
+        self,
+        *paths: PathLike | Iterable[PathLike],
+        legislature: str | None = None,
+        dry_run: bool = False,
+        strict: bool = False,
+        force: bool = False,
+        progress: Progress = no_progress,
+    ) -> IngestReport:
+        """Load files, folders and archives. A rejected file gives a warning, and the rest still load."""
+        groups = ([given] if isinstance(given, str | os.PathLike) else given for given in paths)
+        report = ingest_paths(
+            self.graph,
+            [Path(path).expanduser() for group in groups for path in group],
+            legislature=legislature,
+            dry_run=dry_run,
+            strict=strict,
+            force=force,
+            progress=progress,
+        )
+        _warn(f"rejected {rejected.file}: {rejected.cause}" for rejected in report.rejections)
+        return report
+
+    def train(
+        self,
+        model: str,
+        legislature: str | None = None,
+        *,
+        since: Day | None = None,
+        until: Day | None = None,
+        validate_from: Day | None = None,
+        seed: int = 0,
+        detach: bool = False,
+        progress: Progress = no_progress,
+        **options: Any,
+    ) -> Run:
+        """Train on a worker and make the run current. ``options`` are the model's own, like ``variant``."""
+        return client.train(
+            self._with_worker(),
+            model,
+            legislature=legislature,
+            since=_day(since),
+            until=_day(until),
+            validate_from=_day(validate_from),
+            seed=seed,
+            options={key: str(v.absolute()) if isinstance(v, Path) else v for key, v in options.items()},
+            detach=detach,
+            progress=progress,
+        )
+
+    def predict(
+        self,
+        model: str,
+        *,
+        bill: str | None = None,
+        roll_call: str | None = None,
+        motion: str | None = None,
+        start: Day | None = None,
+        end: Day | None = None,
+        draft: PathLike | None = None,
+        legislature: str | None = None,
+        run: str | None = None,
+        chamber: str | None = None,
+        kind: str | None = None,
+        progress: Progress = no_progress,
+    ) -> client.PredictResult:
+        """Write forecasts for a bill, a roll call, a motion, a draft, or the days ``start`` to ``end``."""
+        result = client.predict(
+            self._with_worker(),
+            model,
+            bill=bill,
+            roll_call=roll_call,
+            motion=motion,
+            start=_day(start),
+            end=_day(end),
+            draft=Path(draft) if draft else None,
+            legislature=legislature,
+            run=run,
+            chamber=chamber,
+            kind=kind,
+            progress=progress,
+        )
+        _warn(result.warnings)
+        return result
+
+    def query(
+        self, query: str, params: Mapping[str, Any] | None = None, *, timeout: float = TIMEOUT, **more: Any
+    ) -> pd.DataFrame:
+        """Run a named query or read-only Cypher. Write the parameter ``from`` as ``from_``.
+
+        ``frame.attrs["notes"]`` says what was chosen for you, such as the session or the model.
+        """
+        given = {**(params or {}), **{key.removesuffix("_"): value for key, value in more.items()}}
+        table = ask(self.graph, query, given, timeout=timeout)
+        if table.truncated:
+            _warn(table.notes[-1:])
+        frame = pd.DataFrame(table.rows, columns=table.columns)
+        frame.attrs["notes"] = table.notes
+        return frame
+
+    def snapshot(
+        self, legislature: str | None = None, as_of: Day | None = None, *, since: Day | None = None
+    ) -> Snapshot:
+        """Everything known before ``as_of``, as tables. By default it runs to today."""
+        day = _day(as_of) or dt.date.today() + dt.timedelta(days=1)
+        return export(self.graph, choose_legislature(self.graph, legislature), day, _day(since))
+
+    def hetero_data(
+        self, legislature: str | None = None, as_of: Day | None = None, *, since: Day | None = None
+    ) -> "HeteroData":
+        """The same snapshot as a torch-geometric graph."""
+        from whipgraph.hetero import hetero_data  # loads torch
+
+        return hetero_data(self.snapshot(legislature, as_of, since=since))
+
+    def py2neo(self) -> "py2neo.Graph":
+        """A py2neo ``Graph`` on the same database. Unlike ``query``, it can write."""
+        try:
+            import py2neo
+        except ImportError as error:
+            raise ImportError("py2neo is an optional extra: pip install 'whipgraph[py2neo]'") from error
+        return py2neo.Graph(self.graph.uri, auth=(self.settings.neo4j_user, self.settings.neo4j_password))
+
+    def _with_worker(self) -> Settings:
+        self.settings = ensure(self.settings, redis=True, worker=True)
+        return self.settings
+
+
+def _day(value: Day | None) -> dt.date | None:
+    if isinstance(value, str):
+        try:
+            return dt.date.fromisoformat(value)
+        except ValueError:
+            raise ValueError(f"{value!r} is not a date: write it as YYYY-MM-DD") from None
+    return value.date() if isinstance(value, dt.datetime) else value
+
+
+def _warn(messages: Iterable[str]) -> None:
+    for message in messages:
+        warnings.warn(message, stacklevel=3)

@@ -1,0 +1,139 @@
+"""How a value shows in a table: its heading, its text and where it links."""
+
+import datetime as dt
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote, urlencode
+
+_PAGE_OF_LABEL = {"RollCall": "roll-call", "Legislator": "member", "Run": "models"}
+
+#: Columns that hold a model's output, under headings that say so.
+PREDICTIONS = {
+    "p_yes": "Predicted chance of yes",
+    "p_vote": "Predicted chance of voting",
+    "p_pass": "Predicted chance of passing",
+    "p_against": "Predicted chance against",
+    "predicted": "Predicted",
+    "predicted_yes": "Predicted yes",
+    "predicted_no": "Predicted no",
+    "predicted_party_majority": "Predicted party majority",
+    "toss_ups": "Predicted toss-ups",
+    "expected_yes": "Predicted yes votes",
+    "total_expected_yes": "Predicted yes votes in all",
+    "reasons": "Reasons for the prediction",
+    "influences": "What the model attended to",
+}
+_HEADINGS = {"mcc": "MCC", "ece": "Calibration error", "title": "Question", "id": "Id", "rice": "Rice index"}
+_CHANCES = {"p_yes", "p_vote", "p_pass", "p_against"}
+_SHARES = {"accuracy", "always_yes", "coverage", "outcome_accuracy", "agreement", "unity", "rate"}
+_CHOICES = {
+    "predicted",
+    "actual",
+    "vote",
+    "party_majority",
+    "predicted_party_majority",
+    "member_vote",
+    "other_vote",
+}
+_LONG = {"title", "excerpt", "reasons", "influences", "error", "debate", "influence"}
+
+#: For a column that links: the columns that may hold the id, each with the kind of page it names.
+_LINKS: dict[str, tuple[tuple[str, str], ...]] = {
+    **{name: ((f"{name}_id", "Legislator"),) for name in ("member", "other", "sponsor", "cosponsor")},
+    "roll_call": (("roll_call", "RollCall"),),
+    "question": (("question", "go"),),
+    "run": (("run", "Run"),),
+    "made_at": (("forecast", "Forecast"),),
+    "title": (("forecast", "Forecast"), ("roll_call", "RollCall"), ("question", "go")),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    text: str
+    style: str = ""
+    href: str | None = None
+    #: What it sorts by, where that is not its text.
+    number: float | None = None
+    items: tuple[str, ...] = ()
+
+
+def link(label: str, id: str) -> str:
+    return f"/{_PAGE_OF_LABEL.get(label, label.lower())}/{quote(id, safe=':')}"
+
+
+def with_query(path: str, params: Mapping[str, Any]) -> str:
+    given = {key: value for key, value in params.items() if value not in (None, "")}
+    return f"{path}?{urlencode(given)}" if given else path
+
+
+def chance(p: float) -> str:
+    """Rounding never makes a prediction look certain."""
+    return ">99%" if p > 0.99 else "<1%" if p < 0.01 else f"{p:.0%}"
+
+
+def shade(p: float) -> str:
+    """The class of one of seven colours, from a likely no to a likely yes."""
+    return f"p{sum(p >= edge for edge in (0.1, 0.25, 0.4, 0.6, 0.75, 0.9))}"
+
+
+def heading(column: str) -> str:
+    return PREDICTIONS.get(column) or _HEADINGS.get(column) or column.replace("_", " ").capitalize()
+
+
+def cell(column: str, row: Mapping[str, Any]) -> Cell:
+    """A value of one of our own tables, whose column name says what it is."""
+    value = row[column]
+    if value is None and column == "member":
+        value = row.get("member_id")
+    if value is None and column == "title":
+        value = row.get("roll_call") or row.get("question") or row.get("id")
+    if isinstance(value, float) and column in _CHANCES:
+        return Cell(
+            chance(value), f"number chance {shade(value)}" if column == "p_yes" else "number", number=value
+        )
+    if isinstance(value, float) and column in _SHARES:
+        return Cell(f"{value:.1%}", "number", number=value)
+    if isinstance(value, float):
+        return Cell(
+            f"{value:.1f}" if column.endswith("expected_yes") else f"{value:.3f}", "number", number=value
+        )
+    if type(value) is int and column not in ("year", "seed"):
+        return Cell(f"{value:,}", "number", number=value)
+    if isinstance(value, str) and column in _CHOICES:
+        wrong = column == "actual" and {value, row.get("predicted")} == {"yes", "no"}
+        return Cell(value, f"choice {value}" + " wrong" * wrong)
+    if isinstance(value, list):
+        return Cell("", "long", items=tuple(map(str, value)))
+    if isinstance(value, bool):
+        return Cell("✓" if value else "–")
+    return Cell(_text(value), "long" if column in _LONG else "", _href(column, row))
+
+
+def raw_cell(column: str, row: Mapping[str, Any]) -> Cell:
+    """A value of free Cypher, as it is."""
+    value = row[column]
+    if type(value) in (int, float):
+        return Cell(str(value), "number", number=value)
+    text = (
+        json.dumps(value, ensure_ascii=False, default=str)
+        if isinstance(value, list | dict | bool)
+        else _text(value)
+    )
+    return Cell(text, "long" if len(text) > 40 else "")
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, dt.datetime):
+        return f"{value:%Y-%m-%d %H:%M %Z}"
+    return "" if value is None else str(value)
+
+
+def _href(column: str, row: Mapping[str, Any]) -> str | None:
+    if column == "title" and row.get("type"):
+        return link(row["type"], row["id"])
+    if column == "influence":
+        return link("Debate" if row["type"] == "debate" else "Legislator", row["influence_id"])
+    return next((link(label, row[key]) for key, label in _LINKS.get(column, ()) if row.get(key)), None)

@@ -1,0 +1,156 @@
+"""The geometry of the charts. templates/charts.html draws them."""
+
+import datetime as dt
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from statistics import fmean
+
+from graphstore.connection import Row
+from whipgraph.explorer.cells import shade
+
+_INNER, _OUTER = 125.0, 280.0
+_MOST_LINES = 4
+
+
+@dataclass(frozen=True)
+class Seat:
+    x: float
+    y: float
+    member: Row
+
+    @property
+    def shade(self) -> str:
+        return "none" if self.member["p_yes"] is None else shade(self.member["p_yes"])
+
+    @property
+    def wrong(self) -> bool:
+        return {self.member["predicted"], self.member["actual"]} == {"yes", "no"}
+
+
+@dataclass(frozen=True)
+class Bench:
+    """A party's arc around the seats."""
+
+    party: str
+    path: str
+    labelled: bool
+
+
+@dataclass(frozen=True)
+class Hemicycle:
+    seats: list[Seat]
+    radius: float
+    benches: list[Bench]
+
+
+def hemicycle(members: Sequence[Row]) -> Hemicycle:
+    """Members sit by party, the parties and their members running from yes on the left to no on the right."""
+    parties: dict[str, list[Row]] = {}
+    for member in sorted(members, key=lambda member: -_leaning(member)):
+        parties.setdefault(member["party"] or "No party", []).append(member)
+    ordered = sorted(parties.items(), key=lambda item: -fmean(map(_leaning, item[1])))
+    places, radius = _places(len(members))
+    seated = (member for _, group in ordered for member in group)
+    seats = [Seat(*_point(angle, ring), member) for (angle, ring), member in zip(places, seated, strict=True)]
+    benches, first = [], 0
+    for party, group in ordered:
+        start, end = (math.pi * n / len(members) for n in (first, first + len(group)))
+        ring, gap = _OUTER + radius + 8, min(0.006, (end - start) / 4)
+        (x1, y1), (x2, y2) = _point(start + gap, ring), _point(end - gap, ring)
+        benches.append(
+            Bench(party, f"M{x1} {y1}A{ring} {ring} 0 0 1 {x2} {y2}", (end - start) * ring > 9 * len(party))
+        )
+        first += len(group)
+    return Hemicycle(seats, radius, benches)
+
+
+def _leaning(member: Row) -> float:
+    p_yes: float | None = member["p_yes"]
+    return {"yes": 1.0, "no": 0.0}.get(member["actual"], 0.5) if p_yes is None else p_yes
+
+
+def _places(count: int) -> tuple[list[tuple[float, float]], float]:
+    """The angle and distance of each seat, from left to right, and a seat's radius."""
+    rows = max(1, round(math.sqrt(count * (_OUTER - _INNER) / (math.pi * (_OUTER + _INNER) / 2))))
+    depth = (_OUTER - _INNER) / rows
+    rings = [_OUTER - depth * row for row in range(rows)]
+    bounds = [round(count * sum(rings[:row]) / sum(rings)) for row in range(rows + 1)]
+    places = [
+        (math.pi * (seat + 0.5) / (stop - start), ring)
+        for ring, (start, stop) in zip(rings, pairwise(bounds), strict=True)
+        for seat in range(stop - start)
+    ]
+    return sorted(places), round(min(0.43 * depth, 0.43 * math.pi * sum(rings) / count, 16), 1)
+
+
+def _point(angle: float, distance: float) -> tuple[float, float]:
+    return round(-distance * math.cos(angle), 1), round(-distance * math.sin(angle), 1)
+
+
+def needed(threshold: str | None, members: Sequence[Row], held: bool) -> int | None:
+    """The yes votes that carry it: three-fifths of the members, or else a share of those voting."""
+    if threshold == "3/5":
+        return math.ceil(3 * len(members) / 5)
+    if held:
+        voting = sum(member["actual"] in ("yes", "no") for member in members)
+    else:
+        voting = round(sum(1 if member["p_vote"] is None else member["p_vote"] for member in members))
+    return {"1/2": voting // 2 + 1, "2/3": math.ceil(2 * voting / 3)}.get(threshold or "")
+
+
+@dataclass(frozen=True)
+class Spell:
+    row: Row
+    #: Percentages of the chart's width.
+    left: float
+    width: float
+    colour: int
+
+
+def timeline(career: Sequence[Row]) -> list[Spell]:
+    """A member's parties, side by side."""
+    spells = [row for row in career if row["type"] == "party" and row["from"]]
+    if not spells:
+        return []
+    ends = [row["to"] or max(dt.date.today(), row["from"]) for row in spells]
+    first = spells[0]["from"]
+    day = 100 / ((max(ends) - first).days + 1)
+    names = list(dict.fromkeys(row["name"] for row in spells))
+    return [
+        Spell(
+            row,
+            (row["from"] - first).days * day,
+            ((end - row["from"]).days + 1) * day,
+            names.index(row["name"]) % _MOST_LINES,
+        )
+        for row, end in zip(spells, ends, strict=True)
+    ]
+
+
+@dataclass(frozen=True)
+class Lines:
+    #: Each year's place across the chart, and each party's points: across, down, and the row. In percent.
+    years: dict[int, float]
+    parties: dict[str, list[tuple[float, float, Row]]]
+
+
+def position_lines(rows: Sequence[Row]) -> Lines:
+    """Agreement with the largest parties by year. A party of a few members says little, so it is left out."""
+    largest = max(row["party_size"] for row in rows)
+    sized = sorted(
+        (row for row in rows if row["party_size"] >= largest / 20), key=lambda row: -row["party_size"]
+    )
+    names = list(dict.fromkeys(row["party"] for row in sized))[:_MOST_LINES]
+    first, last = rows[0]["year"], rows[-1]["year"]
+    years = {year: 12 + 86 * (year - first + 0.5) / (last - first + 1) for year in range(first, last + 1)}
+    shown = sorted(
+        (row for row in sized if row["party"] in names),
+        key=lambda row: (names.index(row["party"]), row["year"]),
+    )
+    parties = {
+        party: [(years[row["year"]], 86 - 80 * row["agreement"], row) for row in group]
+        for party, group in groupby(shown, key=lambda row: row["party"])
+    }
+    return Lines(dict(list(years.items())[:: math.ceil(len(years) / 7)]), parties)

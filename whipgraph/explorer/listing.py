@@ -1,0 +1,59 @@
+"""A table on a page, with its download."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from graphstore.connection import Graph
+from graphstore.queries.answer import run_named
+from graphstore.queries.library import named
+from graphstore.queries.table import Table
+from whipgraph.explorer import cells
+from whipgraph.explorer.cells import Cell, with_query
+
+
+@dataclass(frozen=True)
+class Listing:
+    table: Table
+    csv: str
+    #: Where the console runs the same query.
+    console: str | None = None
+    #: The table comes from free Cypher, so its column names mean nothing to us.
+    raw: bool = False
+
+    @property
+    def rows(self) -> list[dict[str, Any]]:
+        return self.table.rows
+
+    def columns(self, wanted: str = "") -> list[str]:
+        """Those wanted, else all, less any that are empty."""
+        if self.raw:
+            return self.table.columns
+        names = wanted.split() or [name for name in self.table.columns if name not in self.table.shared]
+        return [
+            name for name in names if name == "title" or any(row[name] not in (None, []) for row in self.rows)
+        ]
+
+    def heading(self, column: str) -> str:
+        return column if self.raw else cells.heading(column)
+
+    def predicts(self, column: str) -> bool:
+        return not self.raw and column in cells.PREDICTIONS
+
+    def is_numeric(self, column: str) -> bool:
+        return any(self.cell(column, row).number is not None for row in self.rows[:20])
+
+    @property
+    def cell(self) -> Callable[[str, Mapping[str, Any]], Cell]:
+        return cells.raw_cell if self.raw else cells.cell
+
+
+def listing(graph: Graph, name: str, /, **given: Any) -> Listing:
+    """Run a named query. Its download has all the rows, where the page shows only the first."""
+    query = named(name)
+    everything = given | {"limit": "all"} if "limit" in query.parameters else given
+    return Listing(
+        run_named(graph, query, given),
+        csv=with_query(f"/api/queries/{query.name}", everything | {"format": "csv"}),
+        console=with_query(f"/console/{query.name}", given),
+    )

@@ -1,0 +1,71 @@
+"""The home page, search, and the page of a member."""
+
+from fastapi import APIRouter, Response
+from fastapi.responses import RedirectResponse
+
+from graphstore.export import legislatures
+from graphstore.queries import resolve
+from graphstore.queries.details import details
+from graphstore.queries.library import library
+from whipgraph.explorer import charts
+from whipgraph.explorer.cells import link
+from whipgraph.explorer.listing import listing
+from whipgraph.explorer.rendering import TheGraph, page
+
+router = APIRouter()
+
+
+@router.get("/")
+def home(graph: TheGraph, legislature: str = "") -> Response:
+    return page(
+        "home",
+        legislatures=legislatures(graph),
+        legislature=legislature,
+        pending=listing(graph, "pending", legislature=legislature, limit=8),
+        recent=listing(graph, "roll-calls", legislature=legislature, limit=12),
+        scoreboard=listing(graph, "scoreboard", legislature=legislature),
+    )
+
+
+@router.get("/search")
+def search(graph: TheGraph, q: str = "", legislature: str = "", type: str = "") -> Response:
+    if not q.strip():
+        return RedirectResponse("/")
+    within = legislature or None
+    matches = resolve.numbered(graph, q, within) + resolve.members(graph, q, within)
+    found = listing(graph, "search", text=q, legislature=legislature, type=type, limit=30)
+    return page("search", q=q, legislature=legislature, type=type, matches=matches, found=found)
+
+
+@router.get("/go/{id:path}")
+def go(graph: TheGraph, id: str) -> Response:
+    """For an id that may be a roll call's, a bill's or a motion's."""
+    match = resolve.question(graph, id)
+    return RedirectResponse(link(match.label, match.id))
+
+
+@router.get("/member/{id:path}")
+def member(graph: TheGraph, id: str) -> Response:
+    id = resolve.member(graph, id).id
+    career, position = listing(graph, "career", member=id), listing(graph, "position", member=id)
+    return page(
+        "member",
+        member=details(graph, "Legislator", id),
+        career=career,
+        timeline=charts.timeline(career.rows),
+        position=position,
+        lines=charts.position_lines(position.rows) if position.rows else None,
+        record=listing(graph, "member-record", member=id, limit=20),
+        colleagues=listing(graph, "closest-colleagues", member=id),
+        stances=listing(graph, "stance-history", member=id, limit=10),
+    )
+
+
+@router.get("/speech/{id:path}")
+def speech(graph: TheGraph, id: str) -> Response:
+    return page("speech", speech=details(graph, "Speech", id))
+
+
+@router.get("/definitions")
+def definitions() -> Response:
+    return page("definitions", queries=library().values())

@@ -1,0 +1,58 @@
+"""Templates, and what every route needs."""
+
+import re
+from collections.abc import Sequence
+from http import HTTPStatus
+from typing import Annotated, Any
+
+import jinja2
+import msgspec
+from fastapi import Depends, Request, Response
+from fastapi.responses import HTMLResponse
+from markupsafe import Markup, escape
+
+from graphstore.connection import Graph
+from graphstore.queries.resolve import Match
+from whipgraph.explorer.cells import chance, link, with_query
+
+
+def _with_code(text: str) -> Markup:
+    """Our messages put commands between backticks."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+
+
+_templates = jinja2.Environment(
+    loader=jinja2.PackageLoader(__package__),
+    autoescape=True,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+    finalize=lambda value: "" if value is None else value,
+)
+_templates.globals |= {"link": link, "with_query": with_query}
+_templates.filters |= {"chance": chance, "with_code": _with_code}
+
+
+async def _graph(request: Request) -> Graph:
+    graph: Graph = request.app.state.graph
+    return graph
+
+
+TheGraph = Annotated[Graph, Depends(_graph)]
+
+
+def page(template: str, status: int = 200, **context: Any) -> HTMLResponse:
+    return HTMLResponse(_templates.get_template(f"{template}.html").render(context), status)
+
+
+def as_json(value: Any, status: int = 200) -> Response:
+    return Response(msgspec.json.encode(value), status, media_type="application/json")
+
+
+def failure(request: Request, status: int, message: str, candidates: Sequence[Match] = ()) -> Response:
+    """The error as JSON for the API, and as a page for a person."""
+    if request.scope["path"].startswith(("/api/", "/health", "/openapi")):
+        return as_json({"error": message, "candidates": candidates}, status)
+    return page(
+        "error", status, code=status, title=HTTPStatus(status).phrase, message=message, candidates=candidates
+    )

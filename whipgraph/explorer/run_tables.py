@@ -1,0 +1,66 @@
+"""Runs and their scores, as tables."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from graphstore.connection import Row
+from graphstore.queries.table import Table
+from graphstore.runs import WITH_WEIGHTS, Run
+
+_SCORES = ("accuracy", "mcc", "brier", "ece", "coverage", "outcome_accuracy")
+_BINS = ("low", "high", "votes", "predicted", "actual")
+_RUN_FIELDS = ("legislature", "model", "origin", "status", "current", "trained_since", "trained_until")
+
+
+def runs_table(runs: Sequence[Run]) -> Table:
+    fields = (*_RUN_FIELDS, "created_at", "error")
+    return _table(
+        ["run", *fields], [{"run": run.id} | {key: getattr(run, key) for key in fields} for run in runs]
+    )
+
+
+def tables_of(run: Run) -> dict[str, Table]:
+    """All that a run recorded, by a name that can stand in an address. Empty tables are left out."""
+    tables = {
+        "scores": _table(["session", "scored", "hindsight", "votes", *_SCORES], list(_scores(run))),
+        "calibration": _table(list(_BINS), run.metrics.get("calibration") or []),
+        **{f"table-{n}": _paper_table(table) for n, table in enumerate(run.metrics.get("tables", ()), 1)},
+        "metrics": _pairs(run.metrics | {"holdout": None} if run.origin in WITH_WEIGHTS else {}),
+        "settings": _pairs(
+            {"seed": run.seed, "snapshot": run.snapshot, **run.settings, "seconds": run.timings}
+        ),
+    }
+    return {name: table for name, table in tables.items() if table.rows}
+
+
+def _scores(run: Run) -> Iterator[Row]:
+    """A model's score always comes with its baselines'."""
+    for scores in run.metrics.get("sessions") or [run.metrics.get("holdout") or run.metrics]:
+        if "baselines" in scores:
+            common = {"session": scores.get("session"), "votes": scores.get("votes")}
+            yield scores | common | {"scored": run.model}
+            for name, baseline in scores["baselines"].items():
+                yield baseline | common | {"scored": f"baseline: {name}"}
+
+
+def _paper_table(table: Mapping[str, Any]) -> Table:
+    columns = table["columns"]
+    rows = [row if isinstance(row, dict) else dict(zip(columns, row, strict=False)) for row in table["rows"]]
+    return _table(columns, rows, title=table["title"])
+
+
+def _pairs(values: Mapping[str, Any]) -> Table:
+    return _table(["name", "value"], [{"name": name, "value": value} for name, value in _flat(values)])
+
+
+def _flat(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in values.items():
+        if isinstance(value, dict):
+            yield from _flat(value, f"{prefix}{key}.")
+        elif value is not None:
+            yield prefix + key, round(value, 6) if isinstance(value, float) else value
+
+
+def _table(columns: list[str], rows: Sequence[Row], title: str | None = None) -> Table:
+    picked = [{column: row.get(column) for column in columns} for row in rows]
+    return Table(columns, picked, notes=[title] if title else [])
