@@ -3,16 +3,19 @@
 from graphstore import schema
 from graphstore.connection import Graph
 
-_LABELS = [label for label in (*schema.NODES, *schema.INTERNAL) if label not in ("Meta", "SourceFile", "Job")]
+_LABELS = [label for label in (*schema.NODES, *schema.INTERNAL) if label not in ("Meta", "Job")]
 
 
 def forget(graph: Graph, legislature: str) -> None:
     """Its data, runs, forecasts and schedules all go. If this is cut short, running it again finishes it."""
     with graph.locked(), graph.session() as session:
-        # File hashes do not say what they loaded. Without them, files are only read once more.
-        session.run("MATCH (f:SourceFile) DELETE f").consume()
+        # A file loaded under no name may hold any legislature. Without its hash it is only read once more.
+        if legislature in ("us", "uk"):
+            session.run("MATCH (f:SourceFile) WHERE f.legislature IS NULL DELETE f").consume()
         # Sources go first, so that what is left never counts as loaded, and the legislature's own node last.
-        for label in sorted(_LABELS, key=lambda label: (label != "Source", label == "Legislature")):
+        for label in sorted(
+            _LABELS, key=lambda label: (not label.startswith("Source"), label == "Legislature")
+        ):
             mine = "n.id STARTS WITH $name + ':'" if label == "Text" else "n.legislature = $name"
             for pattern, gone in ((f"(n:{label})-[r]->()", "r"), (f"(n:{label})", "n")):
                 deletion = f"CALL ({gone}) {{ DETACH DELETE {gone} }} IN TRANSACTIONS OF 5000 ROWS"

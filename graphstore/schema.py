@@ -63,7 +63,6 @@ NODES: dict[str, dict[str, str]] = {
         "partial": "true if only some voters are listed",
         "duplicate": "true for a partial roll call on a day that has complete ones",
         "parties_inferred": "true if voters' parties come from their memberships",
-        "votes_digest": "a hash of its votes",
         "roster": "a hash of who is listed, and for which party",
     },
     "Run": {},
@@ -78,7 +77,7 @@ RELATIONSHIPS: tuple[tuple[str, str, str, str], ...] = (
     ("Legislator", "MOVED", "Motion", "inferred"),
     ("Legislator", "OFFERED", "RollCall", ""),
     ("Legislator", "GAVE", "Speech", ""),
-    ("Legislator", "VOTED", "RollCall", "choice, party, raw, teller, proxy"),
+    ("Legislator", "VOTED", "RollCall", "choice, party, raw, teller, proxy, stated_party"),
     ("Speech", "IN", "Debate", ""),
     ("Debate", "ON", "Motion", ""),
     ("Bill", "HAS_TEXT", "Text", ""),
@@ -143,7 +142,9 @@ def definitions() -> dict[str, str]:
     for name, labels, fields in FULL_TEXT:
         statements[name] = (
             f"CREATE FULLTEXT INDEX {name} IF NOT EXISTS FOR (n:{labels}) ON EACH [{_of_node(fields)}] "
-            "OPTIONS {indexConfig: {`fulltext.analyzer`: 'standard-folding'}}"
+            # Indexed in the background, which a load waits for at its end.
+            "OPTIONS {indexConfig: {`fulltext.analyzer`: 'standard-folding', "
+            "`fulltext.eventually_consistent`: true}}"
         )
     return statements
 

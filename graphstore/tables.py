@@ -56,6 +56,7 @@ _QUERIES = {
                toString(s.date) AS known""",
     "roll_calls": """
         MATCH (r:RollCall {legislature: $legislature}) WHERE $since <= r.date < $as_of AND r.duplicate IS NULL
+          AND (r)<-[:VOTED]-()
         WITH r, [(r)-[:ON]->(m) | m][0] AS measure
         RETURN r.id AS id, r.chamber AS chamber, r.session AS session, r.question AS question, r.form AS form,
                r.kind AS kind, r.threshold AS threshold, measure.id AS measure,

@@ -2,31 +2,30 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
 from dataclasses import dataclass
 from importlib.metadata import version
-from itertools import groupby
 from pathlib import Path
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from graphstore.connection import Graph
 from graphstore.coverage import Coverage, coverage
 from graphstore.export import legislatures
 from graphstore.forecasts import settle
-from graphstore.load import Filed, InvalidDocument, Loader, LoadReport, file_claims
+from graphstore.load import Filed, InvalidDocument, LoadedFile, Loader, LoadReport, file_claims, loaded_files
 from graphstore.records import Document
 from ingest.reading import Rejected, Skipped, companions, expand, read_path
 from ingest.words import slug
 from workers.errors import RequestError
-from workers.read_ahead import read_ahead
 
 Progress = Callable[[str, int, int], None]
 
 _VERSION = version("whipgraph")
-_DOCUMENTS_READ_AHEAD = 150
 _IDS_LISTED = 1000
+_ABOUT_MEMBERS = re.compile("legislator|member|people|person", re.IGNORECASE)
 
 
 class IngestReport(Struct):
@@ -63,7 +62,7 @@ class _Input:
 
     @property
     def id(self) -> str:
-        return os.path.realpath(self.path).encode(errors="backslashreplace").decode()
+        return _encodable(os.path.realpath(self.path))
 
 
 def ingest_paths(
@@ -81,7 +80,7 @@ def ingest_paths(
     With ``strict``, nothing is loaded unless every file reads with no rejection and no warning.
     """
     legislature = legislature_name(legislature)
-    given = [Path(path) for path in paths]
+    given = dict.fromkeys(map(Path, paths))
     inputs = [_input(path, path in given, legislature) for path in expand(given)]
     progress("Waiting for the graph", 0, 0)
     with graph.locked():
@@ -113,59 +112,57 @@ class _Ingest:
         self._progress = progress
         self._loader = Loader(graph, dry_run=dry_run)
         self._report = IngestReport(written=not dry_run)
-        self._bytes_read = 0
+        self._records_unchanged = 0
 
     def run(self, inputs: list[_Input], force: bool) -> IngestReport:
-        known = {} if force else self._loader.known_files(item.id for item in inputs)
+        known = {} if force else loaded_files(self._graph, (item.id for item in inputs))
         fresh = []
         for item in inputs:
-            if item.id in known and known[item.id][0] == item.hash:
+            if item.id in known and known[item.id].hash == item.hash:
                 self._report.files_unchanged += 1
-                self._loader.report.passed_over += known[item.id][1]
+                self._records_unchanged += known[item.id].records
             else:
                 fresh.append(item)
-        total = sum(item.size for item in fresh)
-        with closing(read_ahead(self._read(fresh), _DOCUMENTS_READ_AHEAD)) as outcomes:
-            for item, group in groupby(outcomes, key=lambda pair: pair[0]):
-                self._load(item, (outcome for _, outcome in group), total)
-        self._progress("Linking", total, total)
-        return self._summarise(self._loader.finish())
+        # Any order gives the same graph, but votes that come before their members are written twice.
+        fresh.sort(key=lambda item: not _ABOUT_MEMBERS.search(item.path.name))
+        return self._summarise(self._loader.load(self._read_all(fresh)))
 
-    def _read(self, inputs: list[_Input]) -> Iterator[tuple[_Input, Filed | Rejected | Skipped]]:
-        start = 0
-
-        def advance(done: int) -> None:
-            self._bytes_read = start + done
-
+    def _read_all(self, inputs: list[_Input]) -> Iterator[Filed | LoadedFile]:
+        done, total = 0, sum(item.size for item in inputs)
         for item in inputs:
-            for outcome in read_path(
-                item.path.absolute(), self._legislature, named=item.named, progress=advance
-            ):
-                yield item, _filed(outcome) if isinstance(outcome, Document) else outcome
-            start += item.size
+            yield from self._read(item, done, total)
+            done += item.size
+        self._progress("Finishing", 0, 0)
 
-    def _load(self, item: _Input, outcomes: Iterator[Filed | Rejected | Skipped], total: int) -> None:
-        rejected_before, records = len(self._report.rejections), 0
-        for outcome in outcomes:
-            if isinstance(outcome, Rejected):
-                self._report.rejections.append(outcome)
-            elif isinstance(outcome, Skipped):
-                self._report.skipped.append(outcome)
-            else:
-                document = outcome.document
-                self._report.warnings += [f"{document.file}: {warning}" for warning in document.warnings]
-                records += len(document.records)
-                self._loader.add(outcome)
-            self._progress("Loading", self._bytes_read, total)
-        if records:
-            self._report.files_read += 1
-            if item.hash and len(self._report.rejections) == rejected_before:
-                self._loader.file_done(item.id, item.hash, records)
+    def _read(self, item: _Input, start: int, total: int) -> Iterator[Filed | LoadedFile]:
+        report = self._report
+        rejected_before, records = len(report.rejections), 0
+        for outcome in read_path(
+            item.path.absolute(),
+            self._legislature,
+            named=item.named,
+            progress=lambda done: self._progress("Loading", start + done, total),
+        ):
+            match _filed(outcome) if isinstance(outcome, Document) else outcome:
+                case Rejected(file, cause):
+                    report.rejections.append(Rejected(_encodable(file), _encodable(cause)))
+                case Skipped(file, reason):
+                    report.skipped.append(Skipped(_encodable(file), reason))
+                case Filed(document) as filed:
+                    report.warnings += [f"{document.file}: {warning}" for warning in document.warnings]
+                    records += len(document.records)
+                    yield filed
+        report.files_read += records > 0
+        if records and item.hash and len(report.rejections) == rejected_before:
+            yield LoadedFile(item.id, item.hash, records, self._legislature)
 
     def _summarise(self, loaded: LoadReport) -> IngestReport:
         report = self._report
         report.created, report.updated = loaded.count("created"), loaded.count("updated")
-        report.unchanged, report.removed = loaded.count("unchanged"), loaded.count("removed")
+        report.unchanged, report.removed = (
+            loaded.count("unchanged") + self._records_unchanged,
+            loaded.count("removed"),
+        )
         report.rejected = len(report.rejections)
         report.votes_written = loaded.votes_written
         report.by_label = loaded.by_label()
@@ -176,9 +173,14 @@ class _Ingest:
         return report
 
 
+def _encodable(text: str) -> str:
+    """A file's name need not be valid UTF-8."""
+    return text.encode(errors="backslashreplace").decode()
+
+
 def _filed(document: Document) -> Filed | Rejected:
     try:
-        return file_claims(document)
+        return file_claims(replace(document, file=_encodable(document.file), key=_encodable(document.key)))
     except InvalidDocument as error:
         return Rejected(document.file, str(error))
 

@@ -8,5 +8,15 @@ its earlier copy said.
 from graphstore.load.claims import Filed, InvalidDocument, file_claims
 from graphstore.load.loader import Loader, load
 from graphstore.load.report import LoadReport
+from graphstore.load.sources import LoadedFile, loaded_files
 
-__all__ = ["Filed", "InvalidDocument", "LoadReport", "Loader", "file_claims", "load"]
+__all__ = [
+    "Filed",
+    "InvalidDocument",
+    "LoadReport",
+    "LoadedFile",
+    "Loader",
+    "file_claims",
+    "load",
+    "loaded_files",
+]

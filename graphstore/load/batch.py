@@ -1,40 +1,22 @@
-"""One transaction's worth of changes to claims, and all that follows from them for the nodes."""
+"""Cuts changes to claims into transactions of a size that any server can hold."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from graphstore.connection import Graph
-from graphstore.load.book import ClaimBook
-from graphstore.load.builder import Builder
-from graphstore.load.claims import Claim, Key, legislature_of
-from graphstore.load.directory import Directory
-from graphstore.load.nodes import Node, references
-from graphstore.load.report import Change, LoadReport
-from graphstore.load.statements import Statement, Stored, on_nodes, stored, write_nodes, write_votes
-from graphstore.records import Legislator
+from graphstore.load.claims import Claim, Key
 
-#: Nothing points to these, so they are never kept as placeholders.
-_LEAVES = ("RollCall", "Speech", "Text")
-
-_PUT_CLAIMS = "UNWIND $rows AS row MERGE (c:Claim {id: row.id}) SET c = row"
-_DROP_CLAIMS = "UNWIND $ids AS id MATCH (c:Claim {id: id}) DELETE c"
-
-# Work that is left for the end of the load is marked in the graph, so that the next load finishes it if
-# this one is killed.
-_MARK_LEGISLATURES = """
-UNWIND $ids AS id MERGE (g:Legislature {id: id})
-SET g.legislature = id, g.version = randomUUID(), g.untidy = true
-"""
-_MARK_SESSIONS = """
-UNWIND $ids AS id MERGE (s:Roster {id: id}) SET s.legislature = split(id, ':')[0], s.stale = true
-"""
-_MARK_ALL_OF_THEIRS = "MATCH (n)-[:VOTED|SPONSORED|MOVED|GAVE|OFFERED]->(m) WITH DISTINCT m SET m:Stale"
-_MARK_THEIR_PARTIES = "MATCH (n)-[:VOTED]->(m) WHERE m.parties_inferred WITH DISTINCT m SET m:Stale"
+#: The size of a transaction, counted in votes.
+BATCH_WEIGHT = 60_000
+_RECORD_WEIGHT = 25
+_DROP_WEIGHT = 100
+_CHARACTERS_PER_VOTE = 100
 
 
 @dataclass
 class Batch:
+    #: Each claim with the properties of its node.
     added: list[tuple[Claim, dict[str, Any]]] = field(default_factory=list)
     #: The key of each claim to drop, by the claim's id.
     dropped: dict[str, Key] = field(default_factory=dict)
@@ -42,120 +24,25 @@ class Batch:
     stale: list[Key] = field(default_factory=list)
 
 
-class Planner:
-    """Turns batches into statements. Each batch must be written before the next is planned."""
-
-    def __init__(self, graph: Graph, report: LoadReport) -> None:
-        self._graph = graph
-        self._report = report
-        self.directory = Directory(graph)
-        self._present: set[Key] = set()
-
-    def plan(self, batch: Batch) -> list[Statement]:
-        added = {row["id"]: claim for claim, row in batch.added}
-        book = ClaimBook(self._graph, added, batch.dropped)
-        builder = Builder(book, self.directory)
-        renamed = self._update_directory(added, batch.dropped)
-        keys = book.with_dependants([*(claim.key for claim in added.values()), *batch.dropped.values()])
-        people = {key.id for key in keys if key.label == "Legislator"} | {*renamed, *renamed.values()}
-        people |= set(map(self.directory.resolve, people))
-        keys |= {*batch.stale, *(Key("Legislator", person) for person in people)}
-        nodes = builder.build(key for key in keys if key.label != "Topic")
-        before = stored(self._graph, (node.key for node in nodes))
-
-        gone = [node.key for node in nodes if _is_void(node) and node.key in before]
-        nodes = [node for node in nodes if not _is_void(node)]
-        nodes = [node for node in nodes if node.key in before or not node.properties.get("placeholder")]
-        self._note(nodes, gone, before, {claim.key for claim in added.values() if not claim.hint})
-        self._present.update(node.key for node in nodes)
-        changed = [node for node in nodes if node.key in before and _differs(node, before[node.key])]
-        new = [node for node in nodes if node.key not in before]
-        new += self._placeholders(builder, [*new, *changed])
-        return [
-            *_claim_statements(batch),
-            *on_nodes(gone, "DETACH DELETE n"),
-            *write_nodes(new, changed),
-            *self._vote_statements([*new, *changed], before),
-            *on_nodes(batch.stale, "REMOVE n:Stale"),
-            *on_nodes({Key("Legislator", person) for person in renamed.values()}, _MARK_ALL_OF_THEIRS),
-            *on_nodes(_with_new_parties(changed, before), _MARK_THEIR_PARTIES),
-            *_marks([*new, *changed], gone, before),
-        ]
-
-    def _update_directory(self, added: dict[str, Claim], dropped: dict[str, Key]) -> dict[str, str]:
-        claims: dict[str, tuple[str, list[str]]] = {claim: (key.id, []) for claim, key in dropped.items()}
-        for claim_id, claim in added.items():
-            if isinstance(claim.record, Legislator):
-                claims[claim_id] = (claim.record.id, list(claim.record.aliases))
-        return self.directory.update(claims)
-
-    def _note(self, nodes: list[Node], gone: list[Key], before: dict[Key, Stored], read: set[Key]) -> None:
-        for key in gone:
-            self._report.note(*key, "removed")
-        for node in nodes:
-            change = _change(node, before.get(node.key))
-            if change and (change != "unchanged" or node.key in read):
-                self._report.note(*node.key, change)
-
-    def _placeholders(self, builder: Builder, nodes: list[Node]) -> list[Node]:
-        """Nodes for whatever these point to that the graph lacks."""
-        made: list[Node] = []
-        while nodes:
-            wanted = references(nodes) - self._present
-            self._present |= wanted
-            nodes = builder.build(wanted - stored(self._graph, wanted).keys())
-            made += nodes
-        return made
-
-    def _vote_statements(self, nodes: list[Node], before: dict[Key, Stored]) -> Iterator[Statement]:
-        voted = [node for node in nodes if node.key.label == "RollCall"]
-        voted = [
-            node
-            for node in voted
-            if node.key not in before or before[node.key].votes_digest != node.properties["votes_digest"]
-        ]
-        self._report.votes_written += sum(len(node.votes) for node in voted)
-        yield from on_nodes(
-            [node.key for node in voted if node.key in before], "MATCH (n)<-[v:VOTED]-() DELETE v"
-        )
-        yield from write_votes(voted)
+def weight(claim: Claim) -> int:
+    record = claim.record
+    links = sum(len(getattr(record, name, ())) for name in ("votes", "sponsors", "subjects"))
+    return _RECORD_WEIGHT + links + len(getattr(record, "text", None) or "") // _CHARACTERS_PER_VOTE
 
 
-def _is_void(node: Node) -> bool:
-    return node.key.label in _LEAVES and "placeholder" in node.properties
-
-
-def _differs(node: Node, old: Stored) -> bool:
-    return (node.properties.get("digest"), node.properties.get("sources")) != (old.digest, old.sources)
-
-
-def _change(node: Node, old: Stored | None) -> Change | None:
-    if node.properties.get("placeholder"):
-        return "removed" if old and not old.placeholder else None
-    if old is None or old.placeholder:
-        return "created"
-    return "unchanged" if node.properties["digest"] == old.digest else "updated"
-
-
-def _with_new_parties(changed: list[Node], before: dict[Key, Stored]) -> set[Key]:
-    """Legislators whose party on some day may have changed."""
-    people = [node for node in changed if node.key.label == "Legislator"]
-    return {node.key for node in people if node.properties["digest"] != before[node.key].digest}
-
-
-def _claim_statements(batch: Batch) -> Iterator[Statement]:
-    if batch.added:
-        yield _PUT_CLAIMS, {"rows": [row for _, row in batch.added]}
-    if batch.dropped:
-        yield _DROP_CLAIMS, {"ids": list(batch.dropped)}
-
-
-def _marks(written: list[Node], gone: list[Key], before: dict[Key, Stored]) -> Iterator[Statement]:
-    keys = [*gone, *(node.key for node in written)]
-    sessions = {node.properties.get("session") for node in written}
-    sessions |= {before[key].session for key in keys if key in before}
-    sessions |= {key.id for key in keys if key.label == "Session"}
-    if keys:
-        yield _MARK_LEGISLATURES, {"ids": sorted({legislature_of(key.id) for key in keys})}
-    if sessions - {None}:
-        yield _MARK_SESSIONS, {"ids": list(sessions - {None})}
+def batches(added: list[tuple[Claim, dict[str, Any]]], dropped: dict[str, Key]) -> Iterator[Batch]:
+    """At least one batch. All of a node's changes go in the same one, and roll calls come last."""
+    by_key: dict[Key, Batch] = defaultdict(Batch)
+    for claim, row in added:
+        by_key[claim.key].added.append((claim, row))
+    for claim_id, key in dropped.items():
+        by_key[key].dropped[claim_id] = key
+    batch, total = Batch(), 0
+    for _, part in sorted(by_key.items(), key=lambda item: item[0].label == "RollCall"):
+        if total >= 1.5 * BATCH_WEIGHT:
+            yield batch
+            batch, total = Batch(), 0
+        batch.added += part.added
+        batch.dropped |= part.dropped
+        total += sum(weight(claim) for claim, _ in part.added) + _DROP_WEIGHT * len(part.dropped)
+    yield batch

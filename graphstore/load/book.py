@@ -19,26 +19,32 @@ RETURN collect(c.id), collect(c.data)
 
 
 class ClaimBook:
-    def __init__(self, graph: Graph, added: dict[str, Claim], dropped: Iterable[str]) -> None:
+    def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self._replaced = {*added, *dropped}
+        self._replaced: set[str] = set()
         self._added: dict[Key, list[Claim]] = {}
+        self._claims: dict[Key, list[Claim]] = {}
+        self._last_claims: dict[Key, list[Claim]] = {}
+
+    def begin(self, added: dict[str, Claim], dropped: Iterable[str]) -> None:
+        """Turn to the next batch. The last one's claims are kept, since the graph may not have them yet."""
+        self._replaced = {*added, *dropped}
+        self._last_claims, self._claims, self._added = self._claims, {}, {}
         for claim in added.values():
             self._added.setdefault(claim.key, []).append(claim)
-        self._claims: dict[Key, list[Claim]] = {}
 
     def fetch(self, keys: Iterable[Key]) -> None:
         """Read these keys' claims in one round trip. The other methods see only keys that were fetched."""
         wanted = set(keys) - self._claims.keys()
-        if not wanted:
-            return
         for key in wanted:
-            self._claims[key] = list(self._added.get(key, ()))
-        [(ids, stored)] = self._graph.records(_FETCH, keys=[str(key) for key in wanted])
-        for claim_id, data in zip(ids, stored, strict=True):
-            if claim_id not in self._replaced:
-                claim = unpack(data, Claim)
-                self._claims[claim.key].append(claim)
+            kept = [claim for claim in self._last_claims.get(key, ()) if claim.id not in self._replaced]
+            self._claims[key] = kept + self._added.get(key, [])
+        if unread := [str(key) for key in wanted - self._last_claims.keys()]:
+            [(ids, stored)] = self._graph.records(_FETCH, keys=unread)
+            for claim_id, data in zip(ids, stored, strict=True):
+                if claim_id not in self._replaced:
+                    claim = unpack(data, Claim)
+                    self._claims[claim.key].append(claim)
 
     def claims(self, *keys: Key) -> list[Claim]:
         """The claims on these nodes, the most trusted first."""

@@ -25,6 +25,10 @@ OWNED = {
 }
 
 
+#: The parts of a node's digest that cover its relationships and its votes.
+EDGES, VOTES = slice(16, 32), slice(32, 48)
+
+
 class Edge(NamedTuple):
     """``arrow`` is drawn from the node that owns it, such as ``<-[r:GAVE]-``."""
 
@@ -59,12 +63,10 @@ def node_of(record: Record, resolve: Resolve, *, placeholder: bool, sources: lis
     edges = {}
     for arrow, label, other, values in _edges(record):
         if other is not None:
-            edge = Edge(
-                arrow, Key(label, resolve(other) if label == "Legislator" else other), _stated(values)
-            )
-            edges[repr(edge)] = edge
+            end = Key(label, resolve(other) if label == "Legislator" else other)
+            edges[arrow, end, *map(str, values.values())] = Edge(arrow, end, _stated(values))
     node = Node(key, properties, [edges[name] for name in sorted(edges)], getattr(record, "votes", ()))
-    properties["digest"] = digest((properties, node.edges))
+    properties["digest"] = "".join(digest(part)[:16] for part in (properties, node.edges, node.votes))
     properties["sources"] = sources
     return node
 
@@ -137,7 +139,6 @@ def _roll_call_properties(record: records.RollCall) -> Properties:
         "kind": record.kind or "unknown",
         "threshold": record.threshold or record.inferred_threshold,
         "inferred": not record.threshold and bool(record.inferred_threshold),
-        "votes_digest": digest(record.votes),
         "roster": digest([(vote.legislator, vote.party) for vote in record.votes]),
     }
 

@@ -23,10 +23,11 @@ RETURN collect([r.chamber, r.roster, r.id, toString(r.date)])
 """
 _LISTED = """
 UNWIND $ids AS id MATCH (:RollCall {id: id})<-[v:VOTED]-(l)
-RETURN id, collect(l.id), collect(coalesce(v.party, '')), collect(v.choice)
+RETURN id, collect(l.id), collect(coalesce(v.stated_party, v.party, '')), collect(v.choice)
 """
 _CORRECT = """
-MATCH (r:RollCall {id: $roll_call})<-[v:VOTED]-(:Legislator {id: $legislator}) SET v.party = $party
+MATCH (r:RollCall {id: $roll_call})<-[v:VOTED]-(:Legislator {id: $legislator})
+SET v.stated_party = coalesce(v.stated_party, v.party), v.party = $party
 """
 _SAVE = "MATCH (s:Roster {id: $session}) SET s.data = $data REMOVE s.stale"
 _DATE_SESSION = """
@@ -94,7 +95,12 @@ def _corrections(
     """A party shown on a single roll call, with the member's own on either side, is a clerk's slip."""
     for (member, _), spells in by_member.items():
         for before, spell, after in zip(spells, spells[1:], spells[2:], strict=False):
-            if spell.only and before.party == after.party != "" and not (before.only or after.only):
+            if (
+                spell.only
+                and spell.party
+                and before.party == after.party != ""
+                and not (before.only or after.only)
+            ):
                 spell.party = before.party
                 members, parties, choices = listed[spell.only]
                 parties[members.index(member)] = spell.party

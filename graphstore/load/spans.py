@@ -50,7 +50,8 @@ def infer(graph: Graph, legislature: str) -> None:
         for template, spans in ((_DELETE, inferred - wanted), (_CREATE, wanted - inferred)):
             if spans:
                 statements.append((template.format(type=kind, label=label), {"rows": list(map(list, spans))}))
-    run(graph, statements)
+    if statements:
+        run(graph, statements)
 
 
 def _held(

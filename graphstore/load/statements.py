@@ -33,14 +33,17 @@ class Stored(NamedTuple):
     digest: str | None
     sources: list[str] | None
     placeholder: bool | None
-    votes_digest: str | None
     session: str | None
+
+    @classmethod
+    def of(cls, node: Node) -> "Stored":
+        return cls(*map(node.properties.get, cls._fields))
 
 
 def run(graph: Graph, statements: list[Statement]) -> None:
     """All in one transaction."""
-    if statements:
-        graph.transact(lambda tx: [tx.run(cypher, parameters).consume() for cypher, parameters in statements])
+    fenced = [("MERGE (m:Meta {id: 'writer'}) SET m.held = true", {}), *statements]
+    graph.transact(lambda tx: [tx.run(cypher, parameters).consume() for cypher, parameters in fenced])
 
 
 def stored(graph: Graph, keys: Iterable[Key]) -> dict[Key, Stored]:
@@ -48,7 +51,7 @@ def stored(graph: Graph, keys: Iterable[Key]) -> dict[Key, Stored]:
     for label, ids in _by_label(keys).items():
         [(rows,)] = graph.records(
             f"UNWIND $ids AS id MATCH (n:{label} {{id: id}}) "
-            "RETURN collect([id, n.digest, n.sources, n.placeholder, n.votes_digest, n.session])",
+            "RETURN collect([id, n.digest, n.sources, n.placeholder, n.session])",
             ids=ids,
         )
         found |= {Key(label, node): Stored(*values) for node, *values in rows}
@@ -69,16 +72,22 @@ def write_nodes(new: list[Node], changed: list[Node]) -> Iterator[Statement]:
         for label, properties in rows.items():
             write = f"{verb} (n:{label} {{id: row.id}}) SET n = row, n.loaded_at = datetime()"
             yield f"UNWIND $rows AS row {write}", {"rows": properties}
+
+
+def write_edges(new: list[Node], changed: list[Node]) -> Iterator[Statement]:
     for label, ids in _by_label(node.key for node in changed).items():
         for arrow in OWNED.get(label, ()):
             yield f"UNWIND $ids AS id MATCH (:{label} {{id: id}}){arrow}() DELETE r", {"ids": ids}
-    edges = defaultdict(list)
+    edges: dict[tuple[str, str, str], dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
     for node in (*new, *changed):
         for arrow, other, values in node.edges:
-            edges[node.key.label, arrow, other.label].append([node.key.id, other.id, values])
+            edges[node.key.label, arrow, other.label][node.key.id].append([other.id, values])
     for (label, arrow, other_label), links in edges.items():
-        ends = f"MATCH (n:{label} {{id: row[0]}}) MATCH (m:{other_label} {{id: row[1]}})"
-        yield f"UNWIND $rows AS row {ends} CREATE (n){arrow}(m) SET r = row[2]", {"rows": links}
+        yield (
+            f"UNWIND $rows AS row MATCH (n:{label} {{id: row[0]}}) UNWIND row[1] AS link "
+            f"MATCH (m:{other_label} {{id: link[0]}}) CREATE (n){arrow}(m) SET r = link[1]",
+            {"rows": list(links.items())},
+        )
 
 
 def write_votes(roll_calls: list[Node]) -> Iterator[Statement]:

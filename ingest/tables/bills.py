@@ -48,7 +48,7 @@ def bills(sheet: Sheet, people: People) -> list[Record]:
 
 
 def sponsors(sheet: Sheet, people: People, described: Iterable[Record]) -> Iterator[Record]:
-    """``described`` are the records of the bills table, whose sponsors stand unless this table names others."""
+    """``described`` are the records of the bills table, whose sponsors stand unless others are named."""
     by_bill: dict[str, list[Sponsorship]] = defaultdict(list)
     leads = {bill.id: bill.sponsors for bill in described if isinstance(bill, Bill)}
     for row in sheet.rows():

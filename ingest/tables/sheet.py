@@ -34,7 +34,8 @@ class Sheet:
         self._bodies: dict[tuple[type, str], str] = {}
 
     def rows(self) -> Iterator[Row]:
-        for self.line, row in self.table.rows():
+        for line, row in self.table.rows():
+            self.line = line
             yield row
 
     def fault(self, cause: str) -> BadFile:

@@ -1,4 +1,4 @@
-"""The votes table: a row for each member's vote. What describes the roll call may stand on any of its rows."""
+"""The votes table: a row for each member's vote. Any row of a roll call may describe it."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -99,9 +99,7 @@ def _gather(
 def _describe(sheet: Sheet, people: People, row: Row, fields: dict[str, Any], first_line: int) -> None:
     kind = sheet.text(row, "kind")
     if kind and slug(kind) not in _KINDS:
-        sheet.warn(
-            f"the kind {quoted(kind)} is not in the list, so it is kept as the form, with the kind unknown"
-        )
+        sheet.warn(f"the kind {quoted(kind)} is not a known one, so it is kept as the form")
     stated = {
         "date": sheet.date(row, "date"),
         "chamber": sheet.chamber(row),

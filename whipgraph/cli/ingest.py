@@ -76,9 +76,7 @@ def show_report(report: IngestReport, as_json: bool) -> None:
     for name, covered in report.coverage.items():
         if voters := covered.unknown_voters:
             named = ", ".join(_first(voters))
-            warn(
-                f"{len(voters)} of the voters in {name} are in no file of members; their votes are kept: {named}"
-            )
+            warn(f"Voters in {name} whom no file of members names; their votes are kept: {named}")
     for rejected in report.rejections:
         note(f"Rejected {rejected.file}: {rejected.cause}", style="red")
     if as_json:
@@ -98,12 +96,11 @@ def _print_changes(report: IngestReport) -> None:
         if ids:
             say(f"{change}: {', '.join(_first(ids))}")
     counts = ", ".join(f"{getattr(report, change):,} {change}" for change in _CHANGES)
-    say(
-        f"{'Records' if report.written else 'Not written. Records'}: {counts}. Member votes: {report.votes_written:,}."
-    )
-    say(
-        f"Files: {report.files_read:,} read, {report.files_unchanged:,} unchanged, {report.rejected:,} rejected."
-    )
+    say(f"Records: {counts}. Member votes: {report.votes_written:,}.")
+    files = f"{report.files_read:,} read, {report.files_unchanged:,} unchanged, {report.rejected:,} rejected"
+    say(f"Files: {files}.")
+    if not report.written:
+        say("Nothing was written.")
     for name, covered in report.coverage.items():
         line = f"{name} has {covered.roll_calls:,} roll calls"
         if total := covered.amendment_votes:

@@ -1,0 +1,171 @@
+"""Works out all that follows for the nodes from a batch of changes to claims."""
+
+from collections.abc import Iterator
+
+from graphstore.connection import Graph
+from graphstore.load.batch import Batch
+from graphstore.load.book import ClaimBook
+from graphstore.load.builder import Builder
+from graphstore.load.claims import Claim, Key, legislature_of
+from graphstore.load.directory import Directory
+from graphstore.load.nodes import EDGES, VOTES, Node, references
+from graphstore.load.report import Change, LoadReport
+from graphstore.load.statements import (
+    Statement,
+    Stored,
+    on_nodes,
+    stored,
+    write_edges,
+    write_nodes,
+    write_votes,
+)
+from graphstore.records import Legislator
+
+#: Nothing points to these, so they are never kept as placeholders.
+_LEAVES = ("RollCall", "Speech", "Text")
+
+_PUT_CLAIMS = "UNWIND $rows AS row MERGE (c:Claim {id: row.id}) SET c = row"
+_DROP_CLAIMS = "UNWIND $ids AS id MATCH (c:Claim {id: id}) DELETE c"
+
+# Work that is left for the end of the load is marked in the graph, so that the next load finishes it if
+# this one is killed.
+_MARK_LEGISLATURES = """
+UNWIND $ids AS id MERGE (g:Legislature {id: id})
+SET g.legislature = id, g.version = randomUUID(), g.untidy = true
+"""
+_MARK_SESSIONS = """
+UNWIND $ids AS id MERGE (s:Roster {id: id}) SET s.legislature = split(id, ':')[0], s.stale = true
+"""
+_MARK_ALL_OF_THEIRS = "MATCH (n)-[:VOTED|SPONSORED|MOVED|GAVE|OFFERED]->(m) WITH DISTINCT m SET m:Stale"
+_MARK_THEIR_PARTIES = "MATCH (n)-[:VOTED]->(m) WHERE m.parties_inferred WITH DISTINCT m SET m:Stale"
+
+
+class Planner:
+    """Turns batches into statements. The last batch may still be unwritten while the next is planned.
+
+    So whatever that one touches is taken from memory, never from the graph.
+    """
+
+    def __init__(self, graph: Graph, report: LoadReport) -> None:
+        self._graph = graph
+        self._report = report
+        self.directory = Directory(graph)
+        self._present: set[Key] = set()
+        self._book = ClaimBook(graph)
+        self._last_written: dict[Key, Stored | None] = {}
+
+    def plan(self, batch: Batch) -> list[Statement]:
+        added = {row["id"]: claim for claim, row in batch.added}
+        book = self._book
+        book.begin(added, batch.dropped)
+        builder = Builder(book, self.directory)
+        renamed = self._update_directory(added, batch.dropped)
+        keys = book.with_dependants([*(claim.key for claim in added.values()), *batch.dropped.values()])
+        people = {key.id for key in keys if key.label == "Legislator"} | {*renamed, *renamed.values()}
+        people |= set(map(self.directory.resolve, people))
+        keys |= {*batch.stale, *(Key("Legislator", person) for person in people)}
+        nodes = builder.build(key for key in keys if key.label != "Topic")
+        before = self._stored({node.key for node in nodes})
+
+        gone = [node.key for node in nodes if _is_void(node) and node.key in before]
+        nodes = [node for node in nodes if not _is_void(node)]
+        nodes = [node for node in nodes if node.key in before or not node.properties.get("placeholder")]
+        self._note(nodes, gone, before, {claim.key for claim in added.values() if not claim.hint})
+        self._present.update(node.key for node in nodes)
+        changed = [node for node in nodes if node.key in before and _differs(node, before[node.key])]
+        new = [node for node in nodes if node.key not in before]
+        new += self._placeholders(builder, [*new, *changed])
+        self._last_written = dict.fromkeys(gone) | {node.key: Stored.of(node) for node in (*new, *changed)}
+        return [
+            *_claim_statements(batch),
+            *on_nodes(gone, "DETACH DELETE n"),
+            *write_nodes(new, changed),
+            *write_edges(new, [node for node in changed if _part_differs(node, before, EDGES)]),
+            *self._vote_statements([*new, *changed], before),
+            *on_nodes(batch.stale, "REMOVE n:Stale"),
+            *on_nodes({Key("Legislator", person) for person in renamed.values()}, _MARK_ALL_OF_THEIRS),
+            *on_nodes(_with_new_parties(changed, before), _MARK_THEIR_PARTIES),
+            *_marks([*new, *changed], gone, before),
+        ]
+
+    def _stored(self, keys: set[Key]) -> dict[Key, Stored]:
+        recent = {key: node for key in keys if (node := self._last_written.get(key))}
+        return recent | stored(self._graph, keys - self._last_written.keys())
+
+    def _update_directory(self, added: dict[str, Claim], dropped: dict[str, Key]) -> dict[str, str]:
+        claims: dict[str, tuple[str, list[str]]] = {claim: (key.id, []) for claim, key in dropped.items()}
+        for claim_id, claim in added.items():
+            if isinstance(claim.record, Legislator):
+                claims[claim_id] = (claim.record.id, list(claim.record.aliases))
+        return self.directory.update(claims)
+
+    def _note(self, nodes: list[Node], gone: list[Key], before: dict[Key, Stored], read: set[Key]) -> None:
+        for key in gone:
+            self._report.note(*key, "removed")
+        for node in nodes:
+            change = _change(node, before.get(node.key))
+            if change and (change != "unchanged" or node.key in read):
+                self._report.note(*node.key, change)
+
+    def _placeholders(self, builder: Builder, nodes: list[Node]) -> list[Node]:
+        """Nodes for whatever these point to that the graph lacks."""
+        made: list[Node] = []
+        while nodes:
+            wanted = references(nodes) - self._present
+            self._present |= wanted
+            nodes = builder.build(wanted - self._stored(wanted).keys())
+            made += nodes
+        return made
+
+    def _vote_statements(self, nodes: list[Node], before: dict[Key, Stored]) -> Iterator[Statement]:
+        voted = [node for node in nodes if node.key.label == "RollCall"]
+        voted = [node for node in voted if node.key not in before or _part_differs(node, before, VOTES)]
+        self._report.votes_written += sum(len(node.votes) for node in voted)
+        yield from on_nodes(
+            [node.key for node in voted if node.key in before], "MATCH (n)<-[v:VOTED]-() DELETE v"
+        )
+        yield from write_votes(voted)
+
+
+def _is_void(node: Node) -> bool:
+    return node.key.label in _LEAVES and "placeholder" in node.properties
+
+
+def _differs(node: Node, old: Stored) -> bool:
+    return (node.properties.get("digest"), node.properties.get("sources")) != (old.digest, old.sources)
+
+
+def _part_differs(node: Node, before: dict[Key, Stored], part: slice) -> bool:
+    return node.properties.get("digest", "")[part] != (before[node.key].digest or "")[part]
+
+
+def _change(node: Node, old: Stored | None) -> Change | None:
+    if node.properties.get("placeholder"):
+        return "removed" if old and not old.placeholder else None
+    if old is None or old.placeholder:
+        return "created"
+    return "unchanged" if node.properties["digest"] == old.digest else "updated"
+
+
+def _with_new_parties(changed: list[Node], before: dict[Key, Stored]) -> set[Key]:
+    """Legislators whose party on some day may have changed."""
+    people = [node for node in changed if node.key.label == "Legislator"]
+    return {node.key for node in people if node.properties["digest"] != before[node.key].digest}
+
+
+def _claim_statements(batch: Batch) -> Iterator[Statement]:
+    if batch.added:
+        yield _PUT_CLAIMS, {"rows": [row for _, row in batch.added]}
+    if batch.dropped:
+        yield _DROP_CLAIMS, {"ids": list(batch.dropped)}
+
+
+def _marks(written: list[Node], gone: list[Key], before: dict[Key, Stored]) -> Iterator[Statement]:
+    keys = [*gone, *(node.key for node in written)]
+    sessions = {node.properties.get("session") for node in written}
+    sessions |= {before[key].session for key in keys if key in before}
+    sessions |= {key.id for key in keys if key.label == "Session"}
+    if keys:
+        yield _MARK_LEGISLATURES, {"ids": sorted({legislature_of(key.id) for key in keys})}
+    if sessions - {None}:
+        yield _MARK_SESSIONS, {"ids": list(sessions - {None})}
