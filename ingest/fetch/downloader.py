@@ -11,7 +11,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
+from ingest.errors import quoted
 from ingest.fetch.client import Client, DownloadError, Unavailable
+from ingest.files import UNPACKING_ERRORS
 from ingest.reading import Rejected, Skipped, read_path
 
 #: After this many addresses in a row give no answer, a publisher is taken to be down.
@@ -145,12 +147,21 @@ def _is_empty_zip(path: Path) -> bool:
 
 
 def _fault(path: Path, may_skip: bool) -> str | None:
-    """Why a download is of no use. An archive is checked from end to end, but one bad member is no fault."""
+    """Why a download is of no use. A sound archive may hold a bad file, which ingest will report."""
     for outcome in read_path(path):
         if outcome.file != str(path):
-            return None
+            return _damaged_member(path)
         if isinstance(outcome, Rejected):
             return outcome.cause
         if isinstance(outcome, Skipped) and not may_skip:
             return outcome.reason
     return None
+
+
+def _damaged_member(path: Path) -> str | None:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            name = archive.testzip()
+    except (*UNPACKING_ERRORS, RuntimeError) as error:
+        return f"is a damaged zip: {error}"
+    return name and f"is damaged at {quoted(name)}"

@@ -76,11 +76,13 @@ class _Day:
 
     def _motion(self, proposal: Proposal) -> Motion:
         business = proposal.business
+        mover = self._mover(proposal)
         return Motion(
             proposal.id,
             text=proposal.text or None,
             date=self._day,
-            mover=self._mover(proposal),
+            mover=mover,
+            inferred=bool(mover and proposal.mover and proposal.mover.inferred) or None,
             kind=proposal.form.kind if proposal.lines else "unknown",
             debate=business.id,
             subject=None if proposal.resumed else _subject(proposal),

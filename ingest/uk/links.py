@@ -13,6 +13,7 @@ from ingest.errors import Skip
 from ingest.files import File
 from ingest.uk import parquet
 from ingest.uk.commons import Commons, Gid, parse_gid
+from ingest.uk.matching import OPENING
 from ingest.uk.minutes import Event, minutes
 
 #: Below what Hansard states, and above what it only hints.
@@ -67,11 +68,12 @@ def _opens_speech(motion: Gid) -> bool:
 
 
 def _as_moved(text: str) -> str:
-    """The words of a motion, up to the first line that says what became of it."""
+    """The words of a motion, up to the first line that says what became of it. Empty if it is no motion."""
     text = re.sub(r"^\s*I beg to move\b[,:]?", "", text)
     lines = []
     for minute in minutes([line for line in map(tidy, text.splitlines()) if line]):
         if minute.event not in _PROPOSING:
             break
         lines.append(minute.wording if minute.event in (Event.MOTION, Event.PROPOSED) else minute.text)
-    return "\n".join(filter(None, lines))
+    words = "\n".join(filter(None, lines))
+    return words if OPENING.match(words) else ""

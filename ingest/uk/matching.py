@@ -11,7 +11,8 @@ from ingest.uk.transcript import Paragraph
 from ingest.words import slug
 
 _MOVES = re.compile(r"(?:(?!I beg).){0,200}\bI (?:now |therefore |formally )?beg to move\b[,:.]? ?(.*)")
-_OPENING = re.compile(r"(?i)that\b|((an|as an|the|a|manuscript|government) ){0,2}amendments?\b")
+#: How the words of a motion or amendment begin.
+OPENING = re.compile(r"(?i)that\b|((an|as an|the|a|manuscript|government) ){0,2}amendments?\b")
 
 
 def moved(said: Sequence[Paragraph]) -> list[str] | None:
@@ -27,7 +28,7 @@ def moved(said: Sequence[Paragraph]) -> list[str] | None:
             if lines and not _continues(lines[-1], following):
                 break
             lines.append(following.text)
-        if lines and _OPENING.match(lines[0]):
+        if lines and OPENING.match(lines[0]):
             return [lines[0][0].upper() + lines[0][1:], *lines[1:]]
     return None
 

@@ -40,7 +40,7 @@ class _Passage:
 
     @property
     def is_new_clause(self) -> bool:
-        return len(self.lines) > 1 and form_of(self.lines[0]) == questions.NEW_CLAUSE
+        return bool(self.lines) and form_of(self.lines[0]) == questions.NEW_CLAUSE
 
 
 class Sitting:
@@ -72,7 +72,9 @@ class Sitting:
         passage, before = self._passage, self.agenda.current
         if not heading.text:
             return
-        if not heading.major and not passage.signed and (passage.proposal or passage.is_new_clause):
+        in_clause = passage.is_new_clause and form_of(heading.text) != questions.NEW_CLAUSE
+        in_motion = passage.proposal and not heading.major and not before.deferred
+        if not passage.signed and (in_clause or in_motion):
             self._text(Minute(None, heading.text, None))
             return
         self._passage = _Passage(lines=[heading.text])
@@ -216,13 +218,13 @@ class Sitting:
         proposal = meant(
             business.open, wording, main=minute.text.startswith(("Main", "Original"))
         ) or quoting([one for earlier in self.agenda.items for one in earlier.proposals], wording)
+        amendments = [one for one in business.proposals if one.form in questions.AMENDMENTS]
         if proposal is None and wording:
             proposal, wording = self._print(wording, minute), ""
-        elif proposal is None and "as amended" in minute.text and business.proposals:
+        elif proposal is None and "as amended" in minute.text and amendments:
             # The original words were left out, so the words now put are the amendment's.
-            amendment = business.proposals[-1]
-            proposal = self._propose(["Main Question, as amended.", *amendment.lines])
-            proposal.mover = amendment.mover and amendment.mover._replace(inferred=True)
+            proposal = self._propose(["Main Question, as amended.", *amendments[-1].lines])
+            proposal.mover = amendments[-1].mover and amendments[-1].mover._replace(inferred=True)
         self._put = (proposal, wording) if proposal else None
         self._counted = None
         if proposal and re.search(r"\band (agreed to|negatived)", minute.text[:100]):
@@ -292,10 +294,8 @@ class Sitting:
         for business in self.agenda.items:
             end_speeches(business)
         proposal, wording = self._put or (self._before_the_house(), "")
-        is_known = bool(proposal.lines) and (bool(proposal.mover) or proposal.form not in questions.STOCK)
-        self.decisions.append(
-            Decision(proposal, self._order + 1, wording, is_known and not proposal.is_debated)
-        )
+        certain = bool(proposal.lines) and not proposal.is_debated
+        self.decisions.append(Decision(proposal, self._order + 1, wording, certain))
         self._close(proposal)
         return self.decisions[-1]
 

@@ -1,0 +1,78 @@
+"""`whipgraph fetch`, from the loopback server into the real graph."""
+
+import datetime as dt
+
+from graphstore.export import export
+from ingest.fetch import Downloader, fetch_uk
+from learners.model import Training, Workspace, model_class
+from learners.view import View
+from tests.ingest.fetch.test_downloader import zipped
+from tests.ingest.uk.sources import write_links
+from tests.ingest.uk.test_links import GOOD
+from tests.ingest.us.samples import SAMPLES
+
+AMENDMENT_VOTES = """
+MATCH (:Legislator)-[:VOTED]->(r:RollCall)-[:ON]->(a:Amendment)<-[:SPONSORED {role: 'sponsor'}]-(l)
+RETURN r.id AS roll_call, l.id AS sponsor, count(*) AS votes
+"""
+
+
+def test_fetch_us_loads_what_it_can_and_reports_the_rest(publishers, graph, cli):
+    for name in ("current", "historical"):
+        publishers.publish("legislators_url", f"legislators-{name}.json", SAMPLES["legislators.json"])
+    for table in ("members", "rollcalls", "votes"):
+        publishers.publish("voteview_url", f"{table}/S113_{table}.csv", SAMPLES[f"S113_{table}.csv"])
+    archive = zipped(**{"BILLSTATUS-113hr45.xml": SAMPLES["billstatus.xml"]})
+    publishers.publish("govinfo_url", "BILLSTATUS/113/hr/BILLSTATUS-113-hr.zip", archive)
+
+    done = cli("fetch", "us", "--congress", "113", "--json", env=publishers.environment, status=1)
+    downloads = done.json()["downloads"]
+    assert (downloads["downloaded"], len(downloads["failures"]), len(downloads["missing"])) == (6, 3, 7)
+    assert "H113_votes.csv: the publisher has no such file" in done.stderr
+    assert graph.read(AMENDMENT_VOTES) == [
+        {"roll_call": "us:s7-113.2013", "sponsor": "us:M900006", "votes": 3}
+    ]
+
+
+def test_a_graph_from_fetch_uk_alone_trains_and_predicts(publishers, generated, graph, cli, tmp_path):
+    days = sorted(generated.folder.rglob("debates*.xml"))
+    for path in days:
+        publishers.publish("hansard_url", path.name, path.read_bytes())
+    publishers.publish("hansard_url", "", " ".join(path.name for path in days))
+    publishers.publish(
+        "uk_members_url", "people.json", next(generated.folder.rglob("people.json")).read_bytes()
+    )
+    for path in write_links(tmp_path, [GOOD]).parent.glob("*.parquet"):
+        publishers.publish("uk_motions_url", path.name, path.read_bytes())
+
+    command = ("fetch", "uk", "--since", "2015-01-01", "--json")
+    assert cli(*command, env=publishers.environment).json()["created"] > 0
+    again = cli(*command, env=publishers.environment).json()
+    assert (again["created"], again["updated"], again["downloads"]["unchanged"]) == (0, 0, len(days) + 3)
+
+    view = View(export(graph, "uk", dt.date(2030, 1, 1)))
+    workspace = Workspace(tmp_path / "cache", tmp_path / "checkpoints")
+    model = model_class("whip").fit(view, Training(until=dt.date(2029, 12, 31)), workspace)
+    members = model.predict(view, view.pending, workspace).members
+    assert len(members) > 0 and members["p_yes"].between(0, 1).all()
+
+
+def test_a_wrong_call_asks_the_publishers_for_nothing(publishers, cli):
+    cli("fetch", "us", "--congress", "2024", env=publishers.environment, status=2)
+    cli("fetch", "uk", "--since", "2024-02-01", "--until", "2024-01-01", env=publishers.environment, status=2)
+    assert not publishers.log
+
+
+def test_real_revisions_lead_to_the_latest(publishers, corpus, tmp_path):
+    for path in corpus.glob("samples/hansard-revisions/*.xml"):
+        publishers.publish("hansard_url", path.name, path.read_bytes())
+    for path in corpus.glob("uk/motions/*.parquet"):
+        publishers.publish("uk_motions_url", path.name, path.read_bytes())
+    urls = {name: publishers.urls[f"uk_{name}"] for name in ("members_url", "motions_url")}
+    with Downloader(tmp_path, 0) as downloader:
+        day = dt.date(2009, 10, 27)
+        fetch_uk(downloader, day, day, hansard_url=publishers.urls["hansard_url"], **urls)
+    assert [path.name for path in downloader.fetched.paths] == [
+        "debates2009-10-27d.xml",
+        "division-links.parquet",
+    ]

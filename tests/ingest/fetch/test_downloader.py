@@ -1,0 +1,198 @@
+import datetime as dt
+import io
+import json
+import zipfile
+from email.utils import format_datetime
+
+import pytest
+
+from ingest.fetch import Downloader, fetch_uk, fetch_us
+from tests.ingest.uk.sources import Day, people
+from workers.errors import RequestError
+from workers.fetching import parse_congresses
+
+PEOPLE = json.dumps(people())
+
+
+def zipped(**members):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        for name, text in members.items():
+            archive.writestr(name, text)
+    return stream.getvalue()
+
+
+def hansard(date, letter, latest="yes"):
+    day = Day(date, letter, latest)
+    day.opens_bill()
+    return f"debates{date}{letter}.xml", day.xml()
+
+
+@pytest.fixture
+def pauses():
+    return []
+
+
+@pytest.fixture
+def get(publishers, tmp_path, pauses):
+    """Fetches these names with a delay of 10 s, which is noted and not waited for."""
+
+    def run(*names, **options):
+        with Downloader(tmp_path, 10, sleep=lambda seconds: pauses.append(round(seconds, -1))) as downloader:
+            for name in names:
+                downloader.add(publishers.urls["uk_members_url"], name, name, **options)
+        return downloader.fetched
+
+    return run
+
+
+@pytest.fixture
+def path(publishers):
+    return publishers.publish("uk_members_url", "people.json", PEOPLE)
+
+
+def test_requests_are_paced_honest_and_conditional(publishers, path, get, tmp_path, pauses):
+    fetched = get("people.json", "people.json")
+    assert (fetched.downloaded, fetched.unchanged, pauses) == (1, 1, [10])
+    assert (tmp_path / "people.json").read_text() == PEOPLE
+    assert [status for _, status, _ in publishers.log] == [200, 304]
+    assert publishers.log[0][2]["User-Agent"].startswith("whipgraph/")
+
+
+def test_last_modified_is_handed_back(publishers, path, get):
+    publishers.faults[path] = [(200, {"Last-Modified": "Tue, 04 Mar 2031 10:00:00 GMT"}, PEOPLE.encode())]
+    get("people.json", "people.json")
+    assert publishers.log[1][2]["If-Modified-Since"] == "Tue, 04 Mar 2031 10:00:00 GMT"
+
+
+@pytest.mark.parametrize("harm", [lambda copy: copy.unlink(), lambda copy: copy.write_text("{")])
+def test_a_lost_or_damaged_copy_is_fetched_again(path, get, tmp_path, harm):
+    get("people.json")
+    harm(tmp_path / "people.json")
+    assert get("people.json").downloaded == 1
+    assert (tmp_path / "people.json").read_text() == PEOPLE
+
+
+def test_backoff_doubles_and_obeys_retry_after(publishers, path, get, pauses):
+    later = format_datetime(dt.datetime.now(dt.UTC) + dt.timedelta(seconds=204), usegmt=True)
+    publishers.faults[path] = [
+        (429, {"Retry-After": 70}, b""),
+        (500, {}, b""),
+        (503, {"Retry-After": later}, b""),
+    ]
+    assert get("people.json").downloaded == 1
+    assert pauses == [70, 40, 200]
+
+
+def test_a_transfer_that_is_cut_off_is_tried_again(publishers, path, get, tmp_path):
+    publishers.faults[path] = [(200, {"Content-Length": 10**6}, b"x" * 10**5)]
+    assert not get("people.json").failures
+    assert (tmp_path / "people.json").read_text() == PEOPLE
+
+
+@pytest.mark.parametrize(
+    ("fault", "words", "requests"),
+    [
+        ((403, {}, b""), "HTTP 403 Forbidden", 1),
+        ((429, {"Retry-After": 86400}, b""), "pause of 1440 minutes", 1),
+        ((503, {}, b""), "tried 4 times", 8),
+    ],
+)
+def test_a_publisher_that_refuses_or_is_down_is_reported_and_left_alone(
+    publishers, path, get, fault, words, requests
+):
+    copies = get("people.json").paths
+    publishers.log.clear()
+    publishers.faults[path] = [fault] * 20
+    fetched = get("people.json", "people.json", "people.json")
+    assert words in fetched.failures[-1].cause and "Nothing more was asked" in fetched.failures[-1].cause
+    assert len(publishers.log) == requests
+    assert set(fetched.paths) == set(copies)
+
+
+@pytest.mark.parametrize(
+    ("name", "good", "bad", "words"),
+    [
+        ("people.json", PEOPLE, "<!DOCTYPE html><html>Sorry</html>", "HTML page"),
+        ("people.json", PEOPLE, PEOPLE[:-9], "not valid JSON"),
+        ("people.json", PEOPLE, '{"error": "busy"}', "no format"),
+        ("people.json", PEOPLE, '{"persons": [], "memberships": []}', "lists no member"),
+        ("people.json", PEOPLE, "", "empty"),
+        ("bills.zip", zipped(a="x" * 500), zipped(a="x" * 500)[:-30], "damaged"),
+        ("bills.zip", zipped(a="x" * 500), zipped(a="x", b="y" * 500).replace(b"yy", b"zz"), "damaged"),
+        ("bills.zip", zipped(a="x" * 500), "<html>Sorry</html>", "HTML page"),
+    ],
+    ids=range(8),
+)
+def test_a_bad_download_never_replaces_a_good_copy(publishers, get, tmp_path, name, good, bad, words):
+    content = publishers.files[publishers.publish("uk_members_url", name, good)]
+    get(name)
+    before = set(tmp_path.iterdir())
+    publishers.publish("uk_members_url", name, bad)
+    fetched = get(name)
+    assert words in fetched.failures[0].cause
+    assert [copy.read_bytes() for copy in fetched.paths] == [content]
+    assert set(tmp_path.iterdir()) == before
+
+
+def test_a_missing_file_fails_unless_it_is_optional(publishers, get):
+    publishers.publish("uk_members_url", "empty.zip", zipped())
+    assert "no such file" in get("absent.zip").failures[0].cause
+    fetched = get("absent.zip", "empty.zip", optional=True)
+    assert (len(fetched.missing), fetched.failures, fetched.paths) == (2, [], [])
+
+
+@pytest.fixture
+def days(publishers, tmp_path):
+    """Fetches 3 to 5 March, and gives the names of the Hansard files to ingest."""
+
+    def run():
+        publishers.log.clear()
+        urls = {name: publishers.urls[f"uk_{name}"] for name in ("members_url", "motions_url")}
+        with Downloader(tmp_path, 0) as downloader:
+            first, last = dt.date(2031, 3, 3), dt.date(2031, 3, 5)
+            fetch_uk(downloader, first, last, hansard_url=publishers.urls["hansard_url"], **urls)
+        return [path.name for path in downloader.fetched.paths]
+
+    return run
+
+
+def test_the_list_of_files_saves_requests(publishers, days):
+    files = [hansard("2031-03-01", "a"), hansard("2031-03-04", "a", "no"), hansard("2031-03-04", "b")]
+    for name, text in files:
+        publishers.publish("hansard_url", name, text)
+    publishers.publish("hansard_url", "", "".join(f'<a href="{name}">{name}</a>' for name, _ in files))
+    assert days() == ["debates2031-03-04b.xml"]
+    assert publishers.asked("hansard_url") == ["", "debates2031-03-04b.xml"]
+
+
+def test_with_no_list_the_letters_are_followed_to_the_latest(publishers, days):
+    for revision in [("2031-03-04", "a", "no"), ("2031-03-04", "b"), ("2031-03-05", "h")]:
+        publishers.publish("hansard_url", *hansard(*revision))
+    assert days() == ["debates2031-03-04b.xml", "debates2031-03-05h.xml"]
+    for revision in [("2031-03-04", "b", "no"), ("2031-03-04", "c")]:
+        publishers.publish("hansard_url", *hansard(*revision))
+    assert days() == ["debates2031-03-04c.xml", "debates2031-03-05h.xml"]
+    assert [name[-5] for name in publishers.asked("hansard_url") if "03-04" in name] == ["b", "c"]
+
+
+def test_the_addresses_of_a_congress(publishers, tmp_path):
+    urls = {name: publishers.urls[name] for name in ("legislators_url", "voteview_url", "govinfo_url")}
+    with Downloader(tmp_path, 0) as downloader:
+        fetch_us(downloader, [99, 108, 118], bill_text=True, **urls)
+    asked = {path for path, _, _ in publishers.log}
+    assert asked >= {
+        "/congress-legislators/legislators-historical.json",
+        "/static/data/out/votes/S099_votes.csv",
+        "/static/data/out/rollcalls/H118_rollcalls.csv",
+        "/bulkdata/BILLSTATUS/108/hconres/BILLSTATUS-108-hconres.zip",
+        "/bulkdata/BILLS/118/2/s/BILLS-118-2-s.zip",
+    }
+    assert len(asked) == 2 + 3 * 6 + 2 * 8 + 16
+
+
+def test_congress_numbers():
+    assert parse_congresses("113, 117-119") == [113, 117, 118, 119]
+    for text in ("", "0", "119-118", "2024", "999", "x"):
+        with pytest.raises(RequestError):
+            parse_congresses(text)
