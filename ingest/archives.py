@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import IO
+from typing import IO, cast
 
 from ingest import limits
 from ingest.errors import BadFile
@@ -37,11 +37,12 @@ class Allowance:
 
 
 def is_archive(file: File) -> bool:
-    return _is_tar(file) or (_is_zip(file) and not is_workbook(file))
+    """Office documents are zip files too, but not archives."""
+    return _is_tar(file) or (_is_zip(file) and not file.once(_office_parts))
 
 
 def is_workbook(file: File) -> bool:
-    return _is_zip(file) and file.once(_holds_workbook)
+    return _is_zip(file) and "xl/workbook.xml" in file.once(_office_parts)
 
 
 def members(archive: File, allowance: Allowance) -> Iterator[tuple[File, float]]:
@@ -57,9 +58,18 @@ def _is_zip(file: File) -> bool:
     return file.head.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
 
-def _holds_workbook(file: File) -> bool:
+def _office_parts(file: File) -> set[str]:
     with file.open(limits.UNPACKED_BYTES) as stream, zipfile.ZipFile(stream) as archive:
-        return "xl/workbook.xml" in archive.namelist()
+        return {"xl/workbook.xml", "[Content_Types].xml", "mimetype"}.intersection(archive.namelist())
+
+
+class _Capped(io.BufferedReader):
+    """tarfile reads an extended header into memory in one go, whatever size it claims."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if size and size > limits.DOCUMENT_BYTES:
+            raise BadFile(f"has a header larger than the limit of {limits.megabytes(limits.DOCUMENT_BYTES)}")
+        return super().read(size)
 
 
 class _Index:
@@ -102,7 +112,11 @@ def _zip_members(file: File, allowance: Allowance) -> Iterator[tuple[File, float
 
 
 def _tar_members(file: File, allowance: Allowance) -> Iterator[tuple[File, float]]:
-    with file.open(allowance.limit) as stream, tarfile.open(fileobj=stream, mode="r:") as archive:
+    with (
+        file.open(allowance.limit) as content,
+        _Capped(cast(io.RawIOBase, content)) as stream,
+        tarfile.open(fileobj=stream, mode="r:") as archive,
+    ):
         entries = _checked_entries(archive, stream, allowance)
         index = _Index(file)
         for entry in entries:

@@ -33,9 +33,9 @@ def parse_date(text: str, line: int | None = None, day_first: bool | None = None
     try:
         return _parse(text.strip(), day_first)
     except BadFile as error:
-        raise BadFile(error.cause, line) from None
+        raise BadFile(error.cause, line, value=text) from None
     except (ValueError, OverflowError):
-        raise BadFile(f"{quoted(text)} is not a date; write it as YYYY-MM-DD", line) from None
+        raise BadFile(f"{quoted(text)} is not a date; write it as YYYY-MM-DD", line, value=text) from None
 
 
 def optional_date(text: str | None, line: int | None = None, day_first: bool | None = None) -> dt.date | None:

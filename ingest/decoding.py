@@ -6,10 +6,14 @@ import json
 import re
 from typing import IO
 
+from ingest import limits
+from ingest.errors import BadFile
+
 #: Code points 128-159 are control characters that no source means; they stand for these Windows-1252 signs.
 _WINDOWS = {code: bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)}
 _CONTROLS = dict.fromkeys([*range(0x09), *range(0x0E, 0x1C), 0x7F, 0xFEFF])
 _REPAIRS = _WINDOWS | _CONTROLS
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _NEEDS_REPAIR = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\ufeff]")
 
 
@@ -39,6 +43,8 @@ def tidy(text: str | None) -> str | None:
     """Text on one line with single spaces and no control characters. None if nothing is left."""
     if not text:
         return None
+    if len(text) > limits.TEXT_LENGTH:
+        raise BadFile(f"holds a text longer than the limit of {limits.TEXT_LENGTH:,} characters")
     if not text.isprintable() and _NEEDS_REPAIR.search(text):
-        text = text.translate(_REPAIRS)
+        text = _COLOUR_CODE.sub("", text).translate(_REPAIRS)
     return " ".join(text.split()) or None

@@ -2,13 +2,20 @@
 
 
 class BadFile(Exception):
-    """The file is rejected whole. ``file`` names a sibling, where the fault lies there."""
+    """The file is rejected whole.
 
-    def __init__(self, cause: str, line: int | None = None, file: str | None = None) -> None:
+    ``file`` names a sibling, where the fault lies there. JSON and YAML values do not know their ``line``, so
+    it is found by looking for the faulty ``value``.
+    """
+
+    def __init__(
+        self, cause: str, line: int | None = None, file: str | None = None, value: str | None = None
+    ) -> None:
         super().__init__(cause)
         self.cause = cause
         self.line = line
         self.file = file
+        self.value = value
 
     def __str__(self) -> str:
         place = ", ".join(filter(None, [self.file, self.line and f"line {self.line}"]))

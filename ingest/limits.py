@@ -7,19 +7,22 @@ FILE_BYTES = 1024 * MB
 #: Bytes in a file that is parsed whole: JSON, YAML, XML, Parquet or xlsx.
 DOCUMENT_BYTES = 100 * MB
 #: Tags or values in such a file. Memory follows this number more closely than it follows size.
-DOCUMENT_PARTS = 4_000_000
+DOCUMENT_PARTS = 3_000_000
 #: Levels of lists, objects or elements inside one another.
 DOCUMENT_DEPTH = 256
 #: Characters in one text, cell or line.
 TEXT_LENGTH = 10_000_000
-TABLE_COLUMNS = 16_384
+#: Rows in a table of members or roll calls, which is held in memory. Tables of votes are streamed.
+TABLE_ROWS = 500_000
+#: Excel's own limit.
+SHEET_ROWS = 1_048_576
 
 #: Bytes that one archive may unpack to, with the archives inside it.
 UNPACKED_BYTES = 16 * 1024 * MB
 #: A compressed file may grow this many times, or to ``ALWAYS_UNPACKED_BYTES`` if that is more.
 UNPACKED_RATIO = 500
 ALWAYS_UNPACKED_BYTES = 256 * MB
-ARCHIVE_MEMBERS = 500_000
+ARCHIVE_MEMBERS = 300_000
 #: Archives inside one another.
 ARCHIVE_DEPTH = 3
 

@@ -15,6 +15,7 @@ from ingest.tabular import whole_number
 Element = etree._Element
 
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_ENTITY_WITH_TAGS = re.compile(rb"""<!ENTITY\s[^"'<>]*("[^"<]*|'[^'<]*)(<|&#0*60;|&#x0*3[cC];)""")
 _FIRST_NAME = re.compile(r"<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?([A-Za-z][\w.-]*)", re.IGNORECASE)
 
 
@@ -33,6 +34,8 @@ def parse_xml(file: File) -> Element:
     data = file.utf8.lstrip()
     if data.count(b"<") + data.count(b"=") > limits.DOCUMENT_PARTS:
         raise BadFile(f"holds more than the limit of {limits.DOCUMENT_PARTS:,} tags and attributes")
+    if b"<!ENTITY" in data and _ENTITY_WITH_TAGS.search(data):
+        raise BadFile("declares an entity that holds tags, which could expand past the limits")
     parser = etree.XMLParser(
         encoding="utf-8",
         resolve_entities="internal",  # type: ignore[arg-type]

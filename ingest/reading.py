@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
@@ -131,12 +132,27 @@ def _reader_for(file: File) -> Reader | None:
 
 def _documents(file: File, legislature: str | None, named: bool) -> list[Document]:
     if reader := _reader_for(file):
-        return list(reader.read(file, legislature))
+        try:
+            return list(reader.read(file, legislature))
+        except BadFile as error:
+            if error.value and error.line is None and error.file is None:
+                error.line = _line_of(error.value, file)
+            raise
     if named or file.suffix in _TEXT_SUFFIXES | _BINARY_SUFFIXES:
         _reject_if_broken(file)
+    if file.suffix in (".xls", ".ods", ".numbers"):
+        raise (BadFile if named else Skip)(f"a {file.suffix} workbook is not read; save it as xlsx or CSV")
     if named:
         raise BadFile("is in no format that whipgraph reads; docs/sources.md lists them")
     raise Skip("not in a format that whipgraph reads")
+
+
+def _line_of(value: str, file: File) -> int | None:
+    """Where the value first stands whole, if the file is text."""
+    if file.size > limits.DOCUMENT_BYTES or archives.is_workbook(file):
+        return None
+    found = re.search(rb"""["'>:]\s{0,80}(%b)\s{0,80}["'<\n]""" % re.escape(value.encode()), file.utf8)
+    return file.utf8.count(b"\n", 0, found.start(1)) + 1 if found else None
 
 
 def _reject_if_broken(file: File) -> None:

@@ -38,23 +38,37 @@ class Table:
     header_line: int
     _lines: Callable[[], Iterator[Line]]
 
-    def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
-        """Each row's line number and its cells by column, stripped."""
-        for line, cells in self.cells():
+    def rows(self, limit: int | None = None) -> Iterator[tuple[int, dict[str, str]]]:
+        """Each row's line number and its cells by column, stripped. More than ``limit`` rows are refused."""
+        for count, (line, cells) in enumerate(self.cells()):
+            if count == limit:
+                raise BadFile(f"has more than the limit of {limit:,} rows", line)
             yield line, dict(zip(self.columns, map(str.strip, cells), strict=False))
 
     def cells(self) -> Iterator[Line]:
         """The same as lists, not stripped, for long tables. Empty rows and repeated headers are left out."""
         header: list[str] = []
         width = len(self.columns)
+        line = full_rows = 0
+        short_lines: list[int] = []
         for line, cells in self._lines():
             if line <= self.header_line:
                 header = cells
             elif cells != header and any(map(str.strip, cells)):
                 if len(cells) == width:
+                    full_rows += 1
                     yield line, cells
                 elif not cells[0].startswith("#"):
+                    if len(cells) < width and len(short_lines) < 2:
+                        short_lines.append(line)
                     yield line, self._fitted(line, cells)
+        # People leave out empty cells at the ends of rows, but not in the last of many rows alone.
+        if self.sheet is None and short_lines == [line] and full_rows >= 20:
+            raise BadFile("the last row is incomplete; the file seems to be cut off", line)
+
+    def require(self, columns: Iterable[str]) -> None:
+        if missing := [name for name in columns if name not in self.columns]:
+            raise BadFile(f"has no column {', '.join(missing)}", self.header_line, self.file.path)
 
     def _fitted(self, line: int, cells: list[str]) -> list[str]:
         width = len(self.columns)
@@ -93,7 +107,9 @@ def find_table(
 
 
 def whole_number(text: str, column: str, line: int | None = None) -> int:
-    """Reads ``1234``, and also ``1,234`` and ``1234.0`` as spreadsheets and pandas write it."""
+    """Reads ``1234``, and also ``1,234``, ``1234.0`` and ``1.234e+03`` as spreadsheets and R write it."""
+    if re.fullmatch(r"\d(\.\d{1,15})?[eE]\+?0?\d", text.strip()) and float(text).is_integer():
+        return int(float(text))
     found = re.fullmatch(r"\+?(\d{1,15}|\d{1,3}(?:[,.'’\s]\d{3}){1,4}?)(?:[.,]0{1,2})?", text.strip())
     if not found:
         raise BadFile(f"{column} is {quoted(text)}, which is not a whole number", line)
@@ -166,9 +182,12 @@ def _workbook(file: File) -> Any:
     import openpyxl  # Slow to import, and few files need it.
 
     with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
-        if sum(entry.file_size for entry in archive.infolist()) > limits.ALWAYS_UNPACKED_BYTES:
-            limit = limits.megabytes(limits.ALWAYS_UNPACKED_BYTES)
-            raise BadFile(f"unpacks to more than the limit of {limit} for a workbook; save it as CSV")
+        sizes = {entry.filename: entry.file_size for entry in archive.infolist()}
+    # Sheets are streamed. The other parts, such as the strings that cells share, are held in memory.
+    held = sum(size for name, size in sizes.items() if "worksheets/" not in name and "media/" not in name)
+    for size, limit in ((held, limits.DOCUMENT_BYTES), (sum(sizes.values()), limits.ALWAYS_UNPACKED_BYTES)):
+        if size > limit:
+            raise BadFile(f"unpacks to more than the limit of {limits.megabytes(limit)}; save it as CSV")
     with warnings.catch_warnings(action="ignore"):
         return openpyxl.load_workbook(io.BytesIO(file.data), read_only=True, data_only=True)
 
@@ -176,6 +195,8 @@ def _workbook(file: File) -> Any:
 def _sheet_lines(sheet: Any) -> Iterator[Line]:
     sheet.reset_dimensions()
     for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        if line > limits.SHEET_ROWS:
+            raise BadFile(f"has more than the limit of {limits.SHEET_ROWS:,} rows on a sheet")
         yield line, [_cell_text(value) for value in values]
 
 

@@ -58,7 +58,7 @@ def _with_question(claim: RollCall, day: dt.date, text: str) -> RollCall:
 
 
 def each_once(claims: Iterable[RollCall]) -> list[RollCall]:
-    """The most telling claim on each roll call. Of amendments voted on together, the lowest stands for all."""
+    """The most telling claim on each roll call. Of amendments voted on together, the lowest counts."""
     ordered = sorted(
         claims,
         key=lambda c: (

@@ -15,6 +15,7 @@ from ingest.files import File
 from ingest.structured import json_keys, parse_json
 from ingest.us import actions, measures, ranks
 from ingest.us.ids import Ids, ids_for
+from ingest.words import slug
 
 
 class _Person(msgspec.Struct):
@@ -104,9 +105,9 @@ def _bill(ids: Ids, bill: _Bill) -> list[Record]:
     bill_id = _bill_id(ids, bill.bill_id)
     introduced = optional_date(bill.introduced_at)
     first = {
-        (title.type or "").lower(): title.title
+        slug(title.type or ""): title.title
         for title in reversed(bill.titles or [])
-        if (title.stage or "").lower() == "introduced" and not title.is_for_portion
+        if slug(title.stage or "") == "introduced" and not title.is_for_portion
     }
     short, official = (
         (first.get("short"), first["official"])

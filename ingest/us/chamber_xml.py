@@ -6,34 +6,27 @@ from collections.abc import Iterator
 
 from graphstore.records import Document
 from ingest.dates import parse_date
-from ingest.errors import BadFile
+from ingest.errors import BadFile, Skip
 from ingest.files import File
 from ingest.markup import Element, child, number_of, parse_xml, root_name, text_of
 from ingest.us import ranks
 from ingest.us.ids import Ids, ids_for, session_year
 from ingest.us.measures import stated
+from ingest.us.questions import VACATED
 from ingest.us.roll_calls import Tally, records
 from ingest.us.voters import Voter, ballot_of
 from ingest.words import vote_choice
 
 
 def recognises(file: File) -> bool:
-    return root_name(file) in ("rollcall-vote", "roll_call_vote")
+    return root_name(file) in _FORMATS
 
 
 def read(file: File, legislature: str | None) -> Iterator[Document]:
     ids = ids_for(legislature)
     root = parse_xml(file)
-    if root_name(file) == "rollcall-vote":
-        name, tally = "house-clerk-xml", _house(ids, root)
-        total = text_of(root, "vote-metadata/vote-totals/totals-by-vote/yea-total")
-    else:
-        name, tally = "senate-xml", _senate(ids, root)
-        total = text_of(root, "count/yeas")
-    roll_call, hints, warnings = records(ids, tally)
-    listed = sum(vote.choice == "yes" for vote in roll_call.votes)
-    if total and total.isdecimal() and int(total) != listed:
-        warnings += (f"gives a total of {total} yes votes but lists {listed}",)
+    name, read_tally = _FORMATS[root_name(file) or ""]
+    roll_call, hints, warnings = records(ids, read_tally(ids, root))
     yield Document(
         file=file.path,
         format=name,
@@ -48,6 +41,8 @@ def read(file: File, legislature: str | None) -> Iterator[Document]:
 def _house(ids: Ids, root: Element) -> Tally:
     facts = child(root, "vote-metadata")
     congress = number_of(facts, "congress")
+    if not text_of(facts, "action-date") and VACATED.search(text_of(facts, "vote-desc") or ""):
+        raise Skip("a vacated vote with no date")
     when = child(facts, "action-date")
     date = parse_date(when.text or "", when.sourceline)
     ballots = defaultdict(list)
@@ -79,6 +74,7 @@ def _house(ids: Ids, root: Element) -> Tally:
         result=text_of(facts, "vote-result"),
         bill=bill,
         author=text_of(facts, "amendment-author"),
+        yes_total=_total(facts, "vote-totals/totals-by-vote/yea-total"),
     )
 
 
@@ -118,7 +114,12 @@ def _senate(ids: Ids, root: Element) -> Tally:
         amendment=ids.amendment("s", int(amendment[0]), congress) if amendment else None,
         purpose=text_of(root, "amendment/amendment_purpose"),
         tie_break=vote_choice(text_of(root, "tie_breaker/tie_breaker_vote") or ""),
+        yes_total=_total(root, "count/yeas"),
     )
+
+
+def _total(parent: Element, path: str) -> int | None:
+    return number_of(parent, path) if text_of(parent, path) else None
 
 
 def _session(parent: Element) -> int:
@@ -134,3 +135,6 @@ def _word(row: Element, tag: str) -> str:
     if word is None:
         raise BadFile(f"a member has no <{tag}>", row.sourceline)
     return word
+
+
+_FORMATS = {"rollcall-vote": ("house-clerk-xml", _house), "roll_call_vote": ("senate-xml", _senate)}

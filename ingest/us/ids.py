@@ -36,7 +36,7 @@ class Ids(NamedTuple):
         """From a bioguide id or a senator's LIS id. None for a placeholder."""
         if code is None or is_placeholder(code):
             return None
-        code = code.strip().upper()
+        code = slug(code).upper()
         return f"{self.legislature}:lis:{code}" if _LIS.fullmatch(code) else f"{self.legislature}:{code}"
 
     def alias(self, scheme: str, code: str | int | None) -> str | None:
@@ -48,7 +48,7 @@ class Ids(NamedTuple):
 
     def bill(self, kind: str | None, number: int, congress: int) -> str | None:
         """None where ``kind`` is no kind of bill, as with nominations and treaties."""
-        kind = re.sub("[^a-z]", "", (kind or "").lower())
+        kind = re.sub("[^a-z]", "", slug(kind or ""))
         return f"{self.legislature}:{kind}{number}-{congress}" if kind in _BILL_TYPES else None
 
     def cited_bill(self, citation: str | None, congress: int) -> str | None:

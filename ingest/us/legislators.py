@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 import msgspec
 
 from graphstore.records import Document, Legislator, Membership, Party, Record, Term
+from ingest import limits
 from ingest.dates import is_day_first, optional_date, parse_date
 from ingest.decoding import tidy
 from ingest.errors import BadFile, Skip, quoted
@@ -17,7 +18,6 @@ from ingest.tabular import Table, find_table
 from ingest.us import ranks
 from ingest.us.ids import Ids, chamber_letter, ids_for
 
-_COLUMNS = ("bioguide_id", "last_name", "first_name")
 #: Terms this close together are one spell in a party: some end at adjournment, weeks before the next begins.
 _RECESS = dt.timedelta(days=120)
 _DAY = dt.timedelta(days=1)
@@ -57,12 +57,12 @@ class _Person(msgspec.Struct):
 
 
 def recognises(file: File) -> bool:
-    return _is_list_of_people(file) or find_table(file, _COLUMNS) is not None
+    return _is_list_of_people(file) or _table(file) is not None
 
 
 def read(file: File, legislature: str | None) -> Iterator[Document]:
     ids = ids_for(legislature)
-    table = None if _is_list_of_people(file) else find_table(file, _COLUMNS)
+    table = None if _is_list_of_people(file) else _table(file)
     people = list(_rows(table)) if table else _members_of_congress(file)
     if not people:
         raise Skip("lists no member of Congress")
@@ -70,6 +70,8 @@ def read(file: File, legislature: str | None) -> Iterator[Document]:
         day or "" for person in people for term in person.terms for day in (term.start, term.end)
     )
     known = [(member, person) for person in people if (member := ids.member(person.id.bioguide))]
+    if not known:
+        raise BadFile("gives nobody a bioguide id")
     legislators, warnings = _distinct(
         [_legislator(ids, member, person, day_first) for member, person in known]
     )
@@ -98,6 +100,15 @@ def _is_list_of_people(file: File) -> bool:
     )
 
 
+def _table(file: File) -> Table | None:
+    """A user's own table of members may have such columns too, but also an id of its own."""
+    for column in ("bioguide_id", "govtrack_id"):
+        table = find_table(file, ("last_name", column))
+        if table and not {"id", "member_id"} & set(table.columns):
+            return table
+    return None
+
+
 def _members_of_congress(file: File) -> list[_Person]:
     people = (parse_json if file.start.startswith("[") else parse_yaml)(file, list[_Person])
     # The same layout serves the list of presidents.
@@ -107,7 +118,8 @@ def _members_of_congress(file: File) -> list[_Person]:
 
 
 def _rows(table: Table) -> Iterator[_Person]:
-    for _, row in table.rows():
+    table.require(("bioguide_id", "first_name"))
+    for _, row in table.rows(limits.TABLE_ROWS):
         codes = _Codes(row["bioguide_id"], None, row.get("lis_id"), row.get("thomas_id"), row.get("icpsr_id"))
         yield _Person(codes, _Name(row["first_name"], row["last_name"], row.get("full_name")), [])
 
@@ -135,7 +147,7 @@ def _legislator(ids: Ids, member: str, person: _Person, day_first: bool | None) 
             if (party := ids.party(spell.party))
         ]
     except BadFile as error:
-        raise BadFile(f"a term of {member}: {error.cause}") from None
+        raise BadFile(f"a term of {member}: {error.cause}", value=error.value) from None
     terms = sorted(dict.fromkeys(terms), key=lambda term: term.start)
     return Legislator(member, _name(person.name), tuple(filter(None, aliases)), tuple(terms), _joined(spells))
 

@@ -63,7 +63,7 @@ _FOR = re.compile(
     r"\b(pass|passed|agreed|adopted|confirmed|sustained|well taken|overridden|guilty|germane)\b",
     re.IGNORECASE,
 )
-VACATED = re.compile(r"\b(vote|proceedings|roll ?call)\b.{0,40}\b(was|were) vacated|^vacated", re.IGNORECASE)
+VACATED = re.compile(r"\b(vote|proceedings|roll ?call)\b.{0,40}\bvacated\b|^vacated\b", re.IGNORECASE)
 
 #: From these days a majority could end debate on nominations: first all but the Supreme Court's, then all.
 _CLOTURE_ON_NOMINEES = dt.date(2013, 11, 21)

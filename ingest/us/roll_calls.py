@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 
 from graphstore.records import Amendment, Bill, Record, RollCall, Sponsorship
 from graphstore.vocabulary import PASSAGE_KINDS, Choice, Kind
-from ingest.errors import BadFile, quoted
+from ingest.errors import quoted
 from ingest.us.ids import Ids
 from ingest.us.measures import stated
 from ingest.us.questions import VACATED, classify, result_of, stated_threshold
 from ingest.us.voters import Ballot, checked, named_member
+from ingest.words import vote_choice
 
 _AMENDMENT_WORD = re.compile(r"\b(amendment|amend|a[dmn]{1,4}t)s?\b", re.IGNORECASE)
 _FORMS_ON_AMENDMENTS = ("On the Amendment", "On the Motion to Table", "On the Motion to Waive")
@@ -44,6 +45,7 @@ class Tally:
     purpose: str | None = None
     author: str | None = None
     tie_break: Choice | None = None
+    yes_total: int | None = None
 
 
 def records(ids: Ids, tally: Tally) -> tuple[RollCall, tuple[Record, ...], tuple[str, ...]]:
@@ -53,8 +55,8 @@ def records(ids: Ids, tally: Tally) -> tuple[RollCall, tuple[Record, ...], tuple
     kind = tally.kind or kind
     cast = checked(ids, roll_call, tally.ballots, election=kind == "leadership")
     vacated = any(VACATED.search(text or "") for text in (tally.question, tally.subject, tally.result))
-    if not cast and not vacated:
-        raise BadFile("lists no votes")
+    listed = sum(len(ballots) for word, ballots in tally.ballots.items() if vote_choice(word) == "yes")
+    partial = not vacated and (not cast or listed < 0.9 * (tally.yes_total or 0))
     tally = replace(tally, amendment=tally.amendment or _amendment_in_heading(ids, tally, form))
     author = _author(tally, cast)
     chamber, session = ids.chamber(tally.chamber), ids.session(tally.congress, tally.date)
@@ -79,8 +81,8 @@ def records(ids: Ids, tally: Tally) -> tuple[RollCall, tuple[Record, ...], tuple
         amendment=tally.amendment,
         mover=author if kind == "amendment" else _mover(tally, cast),
         votes=tuple([ballot.vote for ballot in cast]),
-        lists_absent=True,
-        partial=False,
+        lists_absent=not partial,
+        partial=partial,
         tie_break=tally.tie_break,
     )
     members = [ballot.member for ballot in cast]
@@ -91,6 +93,10 @@ def records(ids: Ids, tally: Tally) -> tuple[RollCall, tuple[Record, ...], tuple
         for member in members
         if ":unidentified:" in member.id
     )
+    if tally.yes_total not in (None, listed):
+        warnings += (f"gives a total of {tally.yes_total} yes votes but lists {listed}",)
+    if partial:
+        warnings += ("lists few or none of the votes, so the roll call is marked partial",)
     return record, (chamber, session, *measures, *dict.fromkeys(parties), *members), warnings
 
 

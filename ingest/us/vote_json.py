@@ -1,11 +1,13 @@
 """A roll call in the ``data.json`` of unitedstates/congress."""
 
+import datetime as dt
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import cast
 
 import msgspec
+from dateutil import tz
 
 from graphstore.records import Document
 from graphstore.vocabulary import KINDS, Kind
@@ -85,7 +87,7 @@ def _tally(ids: Ids, vote: _Vote) -> Tally:
         for word, listed in vote.votes.items()
     }
     tie_break = next((word for word, listed in vote.votes.items() if len(listed) > len(ballots[word])), "")
-    numbered = amendment.number and (amendment.type or "").lower() == chamber
+    numbered = amendment.number and slug(amendment.type or "") == chamber
     category = slug(vote.category or "")
     question = tidy(vote.question) or tidy(vote.type) or ""
     return Tally(
@@ -93,7 +95,7 @@ def _tally(ids: Ids, vote: _Vote) -> Tally:
         congress=vote.congress,
         session=slug(str(vote.session)),
         number=vote.number,
-        date=parse_date(vote.date),
+        date=_day_in_washington(vote.date),
         wording=tidy(vote.type) or question.partition(":")[0],
         question=question,
         subject=tidy(vote.subject),
@@ -108,6 +110,18 @@ def _tally(ids: Ids, vote: _Vote) -> Tally:
         author=tidy(amendment.author),
         tie_break=vote_choice(tie_break),
     )
+
+
+def _day_in_washington(text: str) -> dt.date:
+    """An evening vote falls on the next day if a tool has rewritten its time as UTC."""
+    day = parse_date(text)
+    try:
+        time = dt.datetime.fromisoformat(text.strip())
+    except ValueError:
+        return day
+    if time.tzinfo is None or time.time() == dt.time() or text.endswith(("-04:00", "-05:00")):
+        return day
+    return time.astimezone(tz.gettz("America/New_York")).date()
 
 
 @lru_cache(maxsize=16)

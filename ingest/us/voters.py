@@ -59,7 +59,9 @@ def checked(
     cast: list[Ballot] = []
     for word, ballots in by_word.items():
         if ballots and not election and vote_choice(word) is None:
-            raise BadFile(f"{quoted(word)} is not a vote word, such as Yea, Nay, Present or Not Voting")
+            raise BadFile(
+                f"{quoted(word)} is not a vote word, such as Yea, Nay, Present or Not Voting", value=word
+            )
         cast += ballots
     members = {ballot.vote.legislator for ballot in cast}
     if len(members) == len(cast) and "" not in members:

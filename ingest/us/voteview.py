@@ -11,6 +11,7 @@ from operator import itemgetter
 
 from graphstore.records import Document, Legislator, RollCall, Vote
 from graphstore.vocabulary import Choice
+from ingest import limits
 from ingest.errors import BadFile, Skip, quoted
 from ingest.files import UNPACKING_ERRORS, File
 from ingest.tabular import Table, find_table, find_tables, whole_number
@@ -46,7 +47,11 @@ _PRESIDENTS = range(99869, 100_000)
 
 
 def recognises(file: File) -> bool:
-    return any(find_table(file, columns) for columns in (VOTES, ROLL_CALLS, MEMBERS))
+    return _any_table(file) is not None
+
+
+def _any_table(file: File) -> Table | None:
+    return find_table(file, ("congress", "rollnumber")) or find_table(file, ("congress", "icpsr"))
 
 
 def companions(file: File) -> list[File]:
@@ -63,7 +68,9 @@ def read(file: File, legislature: str | None) -> list[Document]:
     for columns, read_table in ((MEMBERS, _members), (ROLL_CALLS, _roll_calls), (VOTES, _votes)):
         if table := find_table(file, columns):
             documents += read_table(ids, table)
-    if not documents:
+    if not documents and (table := _any_table(file)):
+        is_votes = "cast_code" in table.columns or {"rollnumber", "icpsr"} <= set(table.columns)
+        table.require(VOTES if is_votes else ROLL_CALLS if "rollnumber" in table.columns else MEMBERS)
         raise Skip("a Voteview table with no rows")
     return documents
 
@@ -146,16 +153,23 @@ def _cast(
     for line, cells in table.cells():
         congress, chamber, number, icpsr, code = pick(cells)
         if (key := (congress, chamber, icpsr, code)) not in votes:
+            _check_size(len(votes), line)
             sitting = sitting_of(congress, chamber, line)
             votes[key] = sitting and _vote(ids, members.get(sitting, {}), icpsr, code, line)
         if (vote := votes[key]) is None:
             continue
         if (place := (congress, chamber, number)) not in lists:
+            _check_size(len(lists), line)
             sitting = sitting_of(congress, chamber, line)
             assert sitting is not None
             lists[place] = cast[sitting][whole_number(number, "rollnumber", line)]
         lists[place].append(vote)
     return cast
+
+
+def _check_size(count: int, line: int) -> None:
+    if count == limits.TABLE_ROWS:
+        raise BadFile(f"names more than the limit of {limits.TABLE_ROWS:,} members or roll calls", line)
 
 
 def _vote(ids: Ids, members: dict[int, Member], icpsr_text: str, code_text: str, line: int) -> Vote | None:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from graphstore.records import Party, Record, RollCall
+from ingest import limits
 from ingest.dates import is_day_first, parse_date
 from ingest.decoding import tidy
 from ingest.errors import BadFile
@@ -65,7 +66,7 @@ def read_members(ids: Ids, table: Table) -> dict[Sitting, dict[int, Member]]:
     """By ICPSR id."""
     members: dict[Sitting, dict[int, Member]] = defaultdict(dict)
     with _blaming(table):
-        for line, row in table.rows():
+        for line, row in table.rows(limits.TABLE_ROWS):
             sitting = sitting_of(row["congress"], row["chamber"], line)
             if sitting is None or is_placeholder(row["icpsr"]):
                 continue
@@ -86,8 +87,8 @@ def read_questions(ids: Ids, table: Table) -> dict[Sitting, dict[int, Question]]
     questions: dict[Sitting, dict[int, Question]] = defaultdict(dict)
     numbers: dict[str, int] = {}
     with _blaming(table):
-        day_first = is_day_first(row["date"] for _, row in table.rows())
-        for line, row in table.rows():
+        day_first = is_day_first(row["date"] for _, row in table.rows(limits.TABLE_ROWS))
+        for line, row in table.rows(limits.TABLE_ROWS):
             if sitting := sitting_of(row["congress"], row["chamber"], line):
                 number = whole_number(row["rollnumber"], "rollnumber", line)
                 question = _question(ids, sitting, number, row, line, day_first)
