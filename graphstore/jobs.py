@@ -57,7 +57,11 @@ class JobRecord(Node, frozen=True, kw_only=True):
 
 
 def create(graph: Graph, job: JobRecord) -> None:
-    graph.write(_CREATE, jobs=[job.properties()])
+    graph.transact(lambda tx: create_within(tx, job))
+
+
+def create_within(tx: ManagedTransaction, job: JobRecord) -> None:
+    tx.run(_CREATE, jobs=[job.properties()]).consume()
 
 
 def get(graph: Graph, id: str) -> JobRecord | None:

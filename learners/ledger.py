@@ -28,7 +28,7 @@ class Ledger:
     def __init__(self, snapshot: Snapshot) -> None:
         votes, terms = snapshot.votes, snapshot.terms
         self._snapshot = snapshot
-        self.roll_calls = pd.Index(snapshot.roll_calls["id"])
+        self.roll_calls = pd.Index(snapshot.roll_calls["id"], dtype=object)
         self.people = _names(votes["legislator"], terms["legislator"])
         self.parties = _names(votes["party"], snapshot.memberships["party"])
         self._row = _codes(votes["roll_call"], self.roll_calls)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from graphstore.forecasts import Mode
 from learners.draft import Draft, ask_draft
+from learners.model import LearnerError
 from learners.view import View
 from workers.errors import JobError
 
@@ -24,6 +25,8 @@ class Request(msgspec.Struct, frozen=True, kw_only=True):
     end: dt.date | None = None
     chamber: str | None = None
     kind: str | None = None
+    #: Pass over what cannot be predicted, such as a bill for a model of debates, instead of failing.
+    lenient: bool = False
 
 
 @dataclass(frozen=True)
@@ -32,15 +35,27 @@ class Asked:
     view: View
     questions: pd.DataFrame
 
+    def only(self, rows: slice | pd.Series) -> "Asked":
+        return Asked(self.mode, self.view, self.questions[rows].reset_index(drop=True))
+
 
 def ask(view: View, request: Request) -> Asked:
-    chosen = request.today, request.chamber, request.kind
     if request.draft:
-        return Asked("draft", *ask_draft(view, request.draft, *chosen))
+        return Asked("draft", *ask_draft(view, request.draft, request.today, request.chamber, request.kind))
     if request.measures:
-        questions = pd.concat([view.pending(measure, *chosen) for measure in request.measures])
-        return Asked("ahead", view, questions.reset_index(drop=True))
+        return Asked("ahead", view, _pending(view, request))
     return Asked("backtest", view, _roll_calls(view, request))
+
+
+def _pending(view: View, request: Request) -> pd.DataFrame:
+    found = []
+    for measure in request.measures:
+        try:
+            found.append(view.pending(measure, request.today, request.chamber, request.kind))
+        except LearnerError:
+            if not request.lenient:
+                raise
+    return pd.concat(found, ignore_index=True) if found else view.questions().head(0)
 
 
 def _roll_calls(view: View, request: Request) -> pd.DataFrame:

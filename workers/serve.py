@@ -19,6 +19,7 @@ from redis import RedisError
 
 from graphstore.connection import GraphError
 from workers import presence, recovery
+from workers.beat import run_beat
 from workers.broker import celery_app, task_name
 from workers.execution import Executor, until_answered
 from workers.settings import Settings, SettingsError
@@ -28,7 +29,7 @@ from workers.tasks import TASKS
 log = logging.getLogger("workers.serve")
 
 #: The modules that define tasks. None of them imports torch until a task needs it.
-TASK_MODULES = ("snapshots", "training", "prediction", "evaluation")
+TASK_MODULES = ("snapshots", "training", "prediction", "evaluation", "refresh")
 
 
 class Worker:
@@ -54,6 +55,8 @@ class Worker:
         _in_background(partial(recovery.tidy, self.settings, graph))
         _repeat(executor.heartbeat, min(1, self.settings.lease_seconds / 4))
         _repeat(partial(self._recover, executor), 2)
+        if beat:
+            _in_background(partial(run_beat, self.settings, graph))
         worker_ready.connect(self._start_reporting, weak=False)
         self.app.Worker(
             hostname=self.me.name,

@@ -40,8 +40,11 @@ class Storage:
         """An empty folder, whose files become ``name`` when the block ends. The first writer wins."""
         with self._draft(name) as folder:
             yield folder
-            if self._remote and not self.has(name):
+            beaten = self._remote and self.has(name)
+            if self._remote and not beaten:
                 self._upload(folder, name)
+        if beaten:
+            shutil.rmtree(self.local(name))
 
     def folder(self, name: str) -> Path:
         """The files of ``name``, downloaded if need be."""

@@ -28,7 +28,7 @@ from graphstore.jobs import JobRecord
 from graphstore.nodes import as_json, now
 from learners.model import Workspace
 from workers.errors import JobError, RequestError
-from workers.queues import DEFAULT_QUEUE, TRAIN_QUEUE  # noqa: F401
+from workers.queues import DEFAULT_QUEUE
 from workers.settings import Settings
 from workers.storage import Storage
 

@@ -102,4 +102,6 @@ def _about(graph: Graph, request: Request, subject: resolve.Match) -> tuple[Requ
         warning = f"{subject.id} has been voted on, so this is a backtest of {', '.join(held)}"
         return replace(request, roll_calls=tuple(held)), [warning]
     warning = f"{subject.id} has had a vote; this forecasts its next. To test on the last: --roll-call "
-    return replace(request, measures=(subject.id,)), [warning + id for id in held[-1:]]
+    # A motion may be tabled for a later day, and it may be tomorrow already where the legislature sits.
+    day = max(request.today, subjects.first_day(graph, subject.label, subject.id) or request.today)
+    return replace(request, measures=(subject.id,), today=day), [warning + id for id in held[-1:]]

@@ -18,6 +18,18 @@ def last_roll_call_day(graph: Graph, legislature: str, until: dt.date | None = N
     return rows[0]["day"] if rows else None
 
 
+def roll_call_days(graph: Graph, legislature: str) -> list[dt.date]:
+    """The day of each roll call, in order."""
+    cypher = "MATCH (r:RollCall {legislature: $legislature}) RETURN r.date AS day ORDER BY day"
+    return [row["day"] for row in graph.read(cypher, legislature=legislature)]
+
+
+def first_day(graph: Graph, label: str, id: str) -> dt.date | None:
+    """When a Bill was introduced, or a Motion moved."""
+    cypher = f"MATCH (n:{label} {{id: $id}}) RETURN coalesce(n.introduced, n.date) AS day"
+    return next((row["day"] for row in graph.read(cypher, id=id)), None)
+
+
 def pending(graph: Graph, legislature: str, limit: int) -> list[str]:
     """Motions and bills that may soon come to a vote, as of the legislature's last roll call.
 

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 
 import neo4j
-from neo4j.exceptions import AuthError, ClientError
+from neo4j.exceptions import AuthError, BrokenRecordError, ClientError
 from neo4j.graph import Entity, Path
 from neo4j.time import Date, DateTime, Duration, Time
 
@@ -91,7 +91,8 @@ def _execute(
                     guard.check_plan(tx.run(f"EXPLAIN {cypher}", params).consume())
                 result = tx.run(cypher, params)
                 columns = list(result.keys())
-                records = list(islice(result, None if most_rows is None else most_rows + 1))
+                records = islice(result, None if most_rows is None else most_rows + 1)
+                rows = [dict(zip(columns, map(_plain, record), strict=True)) for record in records]
                 tx.rollback()
         except AuthError:
             raise
@@ -99,10 +100,14 @@ def _execute(
             if "TimedOut" in (error.code or ""):
                 raise QueryError(f"The query was stopped at its time limit of {timeout:g} s.") from error
             raise QueryError(_without_explain(error.message or str(error))) from error
+        except BrokenRecordError as error:
+            raise QueryError(
+                f"A value cannot be read ({error.__cause__}): return it with toString()."
+            ) from error
         except (OverflowError, UnicodeError) as error:
             raise WrongCall(f"A value cannot be sent to Neo4j: {error}") from error
-    rows = [dict(zip(columns, map(_plain, record), strict=True)) for record in records[:most_rows]]
-    return Table(columns, rows, cypher, params, truncated=len(rows) < len(records))
+    shown = rows[:most_rows]
+    return Table(columns, shown, cypher, params, truncated=len(shown) < len(rows))
 
 
 def _without_explain(message: str) -> str:
@@ -120,9 +125,7 @@ def _plain(value: Any) -> Any:
     if value is None or isinstance(value, str | int | float):
         return value
     if isinstance(value, Date | DateTime | Time):
-        with suppress(ValueError):
-            return value.to_native()
-        return value.iso_format()
+        return value.to_native()
     if isinstance(value, Duration):
         return value.iso_format()
     if isinstance(value, Path):

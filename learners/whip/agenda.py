@@ -14,7 +14,7 @@ class Agenda:
     """Arrays with one entry for each question. Codes serve only to tell like from unlike; -1 is unknown."""
 
     def __init__(self, view: View, questions: pd.DataFrame) -> None:
-        self.ids = pd.Index(questions["id"])
+        self.ids = pd.Index(questions["id"], dtype=object)
         self.days = questions["date"].to_numpy("datetime64[D]").astype(np.float32)
         asked, titles = questions["question"].fillna(""), view.titles(questions).to_numpy()
         subjects = view.debate_titles(questions).to_numpy()

@@ -1,7 +1,8 @@
 """A chamber on the morning of a day: who sits, and what their earlier votes say about them."""
 
+from collections.abc import Iterable
+
 import numpy as np
-import pandas as pd
 
 from learners.counts import attendance
 from learners.view import Recent
@@ -23,7 +24,8 @@ class Chamber:
     support for the measure from -1 to 1. A party's past is that of the members it has today."""
 
     def __init__(self, members: np.ndarray, parties: np.ndarray, recent: Recent, agenda: Agenda) -> None:
-        self.members = pd.Index(members)
+        self.members = members
+        self._seats = {member: seat for seat, member in enumerate(members)}
         self.parties, starts, self.party_of, self.sizes = np.unique(
             parties, return_index=True, return_inverse=True, return_counts=True
         )
@@ -43,6 +45,10 @@ class Chamber:
         self._find_power(np.sign(recent.margins) * direction, agenda.codes["session"][self.rows])
         self.habits = self._habits()
         self.likeness = self._likeness()
+
+    def seats_of(self, legislators: Iterable[str]) -> np.ndarray:
+        """Each one's place among the members, or -1."""
+        return np.array([self._seats.get(legislator, -1) for legislator in legislators], dtype=int)
 
     def mean_departure(self, weights: np.ndarray) -> np.ndarray:
         """Each member's departure from their party under ``weights``: kinds by latest roll calls by parties."""

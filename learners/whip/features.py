@@ -120,14 +120,15 @@ class _Signatures:
 
     def cosponsors(self, question: str, chamber: Chamber) -> np.ndarray:
         """For each member, whether they sponsor or cosponsor the measure."""
-        return chamber.members.isin(self._signers[self._signed.get(question, [])])
+        signers = chamber.seats_of(self._signers[self._signed.get(question, [])])
+        return np.isin(np.arange(len(chamber.members)), signers)
 
     def speeches(self, question: str, chamber: Chamber) -> np.ndarray:
         """For each member, the count of each cue in what they said, then how much they said."""
         rows = self._spoken.get(question, [])
         said = np.zeros((len(chamber.members) + 1, self._said.shape[1]), np.float32)
         if len(rows):
-            np.add.at(said, chamber.members.get_indexer(self._speakers[rows]), self._said[rows])
+            np.add.at(said, chamber.seats_of(self._speakers[rows]), self._said[rows])
         return said[:-1]
 
 
@@ -168,7 +169,7 @@ def _habits(chamber: Chamber) -> Columns:
 
 def _authorship(chamber: Chamber, agenda: Agenda, row: int, signed: np.ndarray) -> tuple[Columns, Columns]:
     """Who is behind the measure, and how each party and member has voted beside them."""
-    seat = chamber.members.get_indexer([agenda.author[row]])[0]
+    seat = chamber.seats_of([agenda.author[row]])[0]
     party, bill_party = agenda.author_party[row], agenda.bill_party[row]
     ours = np.where(pd.isna(party), np.nan, chamber.parties == party)
     recent = slice(-HABIT_WINDOW, None)

@@ -65,7 +65,7 @@ class Precedents:
             **{name: codes[rows] for name, codes in agenda.codes.items()},
             "era": same_era,
             "day": agenda.days[rows],
-            "seat": self._chamber.members.get_indexer(agenda.author[rows]),
+            "seat": self._chamber.seats_of(agenda.author[rows]),
         }
 
     def _compare(

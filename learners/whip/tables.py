@@ -48,9 +48,7 @@ class Tables:
             )
             parties.append((_matrix(block.parties, size), *about, chamber.opposite + offset))
             features = _matrix(block.members, len(chamber.members))[kept]
-            members.append(
-                (features, chamber.members.to_numpy(object)[kept], chamber.party_of[kept] + offset)
-            )
+            members.append((features, chamber.members[kept], chamber.party_of[kept] + offset))
             offset += size
         return cls(
             _frame(parties, list(block.parties), ["question", "party", "seats", "direction", "opposite"]),

@@ -95,10 +95,12 @@ def test_a_syntax_error_points_into_the_query_as_written(world):
 
 def test_values_come_back_as_plain_python(world):
     cypher = """MATCH path = (:Legislator {id: 'isle:cal'})-[v:VOTED]->(r {id: 'isle:r1'})
-                RETURN v, path, r.date AS date, duration('P2D') AS span, date('+10000-01-01') AS far"""
+                RETURN v, path, r.date AS date, duration('P2D') AS span"""
     [row] = ask(world, cypher).rows
     assert row["v"] == row["path"][1] == {"choice": "no", "party": "isle:oak"}
-    assert (row["date"], row["span"], row["far"][-11:]) == (dt.date(2024, 1, 10), "P2D", "10000-01-01")
+    assert (row["date"], row["span"]) == (dt.date(2024, 1, 10), "P2D")
+    with pytest.raises(QueryError, match="toString"):
+        ask(world, "RETURN date('+10000-01-01')")
 
 
 def test_typed_parameters():

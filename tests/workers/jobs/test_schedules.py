@@ -1,0 +1,192 @@
+import datetime as dt
+import json
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from msgspec.structs import replace
+
+from graphstore import jobs, runs, schedules
+from graphstore.nodes import now
+from graphstore.runs import Run
+from graphstore.schedules import Plan
+from tests.workers.jobs.waiting import eventually
+from whipgraph import services
+from workers import scheduling
+from workers.errors import RequestError
+from workers.pruning import prunable
+from workers.retraining import last_training_day, verdict
+from workers.storage import Storage
+from workers.submission import follow
+from workers.training import weights
+
+QUICK = {"party_trees": "20", "member_trees": "20"}
+
+
+def utc(text):
+    return dt.datetime.fromisoformat(text).replace(tzinfo=dt.UTC)
+
+
+@pytest.mark.parametrize(
+    ("cron", "zone", "after", "expected"),
+    [
+        ("0 6 * * *", "Europe/London", "2025-01-10 07:00", "2025-01-11 06:00"),
+        ("0 6 * * *", "Europe/London", "2025-07-10 07:00", "2025-07-11 05:00"),
+        ("30 1 * * *", "Europe/London", "2025-03-29 12:00", "2025-03-30 01:00"),  # 01:30 is skipped
+        ("30 1 * * *", "Europe/London", "2025-10-26 00:30", "2025-10-27 01:30"),  # 01:30 comes twice
+        ("0 6 * * mon-fri", "America/New_York", "2025-01-10 12:00", "2025-01-13 11:00"),
+        ("@monthly", "UTC", "2025-01-10 12:00", "2025-02-01 00:00"),
+    ],
+)
+def test_the_next_time(cron, zone, after, expected):
+    assert scheduling.next_time(cron, zone, utc(after)) == utc(expected)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"cron": "every day"}, "not a cron time"),
+        ({"cron": "0 0 30 2 *"}, "not a cron time"),
+        ({"timezone": "Mars/Olympus"}, "unknown time zone"),
+        ({"name": "../up"}, "cannot name a schedule"),
+        ({"plan": Plan(fetch=True)}, "only us and uk can be fetched"),
+        ({"plan": Plan(models=("oracle",))}, "unknown model"),
+        ({"plan": Plan(models=("tec", "whip"), options=QUICK)}, "settings belong to one model"),
+    ],
+)
+def test_a_bad_schedule_is_refused(change, message):
+    given = {"name": "nightly", "legislature": "demo", "cron": "@daily", "timezone": "utc", "plan": Plan()}
+    with pytest.raises(RequestError, match=message):
+        scheduling.new_schedule(**given | change)
+
+
+def a_run(id, **fields):
+    usual = {
+        "legislature": "demo",
+        "model": "whip",
+        "created_at": now(),
+        "origin": "schedule",
+        "status": "done",
+    }
+    return Run(id=id, **usual | fields)
+
+
+def test_the_held_out_votes_are_new_to_both_runs():
+    days = [dt.date(2024, 1, day) for day in range(1, 21) for _ in range(5)]
+    assert last_training_day(days, 7, None) == dt.date(2024, 1, 18)
+    assert last_training_day(days, 7, dt.date(2024, 1, 19)) == dt.date(2024, 1, 19)
+    assert last_training_day(days, 90, dt.date(2024, 1, 2)) == dt.date(2024, 1, 16)
+
+
+@pytest.mark.parametrize(("brier", "promoted"), [(0.09, True), (0.1, True), (0.101, False)])
+def test_a_challenger_must_be_no_worse(brier, promoted):
+    scores = {"holdout": {"brier": brier, "votes": 900}, "holdout_of_current": {"brier": 0.1}}
+    assert verdict(a_run("holder"), scores)[0] is promoted
+
+
+def test_with_nothing_to_compare_on_only_a_first_run_is_promoted():
+    assert verdict(None, {})[0] and not verdict(a_run("holder"), {})[0]
+
+
+def test_pruning_spares_the_current_run_the_one_before_and_those_trained_by_hand():
+    found = [
+        a_run("training", status="running"),
+        a_run("newest"),
+        a_run("failed", status="failed"),
+        a_run("current", current=True, promoted_at=utc("2025-03-01")),
+        a_run("long ago", promoted_at=utc("2025-01-01")),
+        a_run("before", promoted_at=utc("2025-02-01")),
+        a_run("by hand", origin="train"),
+    ]
+    assert [run.id for run in prunable(found, keep=1)] == ["failed", "long ago"]
+
+
+def test_several_beats_start_a_turn_once_and_a_busy_schedule_skips_its_turn(settings, graph):
+    services.stop(settings, ["worker"])
+    added = scheduling.new_schedule("nightly", "demo", "@yearly", "UTC", Plan())
+    due = replace(added, next_at=utc("2020-01-01"))
+    assert schedules.add(graph, due) and not schedules.add(graph, due)
+    with ThreadPoolExecutor(4) as beats:
+        started = [job for job in beats.map(lambda _: scheduling.start(graph, due), range(4)) if job]
+    assert [job.id for job in jobs.unfinished(graph)] == [started[0].id] and len(started) == 1
+    [moved] = schedules.find(graph)
+    assert (moved.next_at, moved.last_status) == (added.next_at, "running")
+    assert scheduling.start(graph, moved) is None
+    jobs.cancel(graph, started[0].id)
+    assert schedules.find(graph)[0].last_status == "failed"
+
+
+def test_nights_of_a_schedule(settings, graph, generated, cli, tmp_path):
+    services.stop(settings, ["worker"])
+    folder = shutil.copytree(generated.folder / "house", tmp_path / "inbox")
+    late = tmp_path / "late"
+    votes = folder / "118/votes/2024"
+    votes.rename(late)
+
+    # The first night was due while nothing ran. Beat starts it when the worker comes back.
+    plan = Plan(paths=(str(folder),), models=("whip",), options=QUICK, holdout=6, keep=1)
+    added = scheduling.new_schedule("nightly", "demo", "@yearly", "UTC", plan)
+    schedules.add(graph, replace(added, next_at=utc("2020-01-01")))
+    settings = services.ensure(settings, worker=True)
+    eventually(lambda: schedules.find(graph)[0].last_finished)
+    [listed] = cli("schedule", "list", "--json").json()
+    assert listed["last_status"] == "done", listed["last_report"]
+    [first] = runs.find(graph)
+    assert first.current and first.origin == "schedule" and first.metrics["holdout"]["baselines"]
+    ahead = graph.read("MATCH (f:Forecast {mode: 'ahead', current: true})-[:FOR]->(b:Bill) RETURN b.id AS id")
+    assert {row["id"] for row in ahead} >= set(generated.pending_bills)
+
+    def night():
+        job = scheduling.start(graph, scheduling.named(graph, "nightly"))
+        return follow(settings, job.id)
+
+    def schedule_with(**changes):
+        schedules.remove(graph, "nightly")
+        schedules.add(graph, replace(added, plan=replace(plan, **changes)))
+
+    quiet = night()
+    assert "not retrained" in quiet["lines"][1] and " 0 new forecasts" in quiet["lines"][2]
+    assert runs.find(graph) == [first]
+
+    # A year of votes arrives, but the challenger is crippled, and loses.
+    late.rename(votes)
+    schedule_with(options={"party_trees": "1", "member_trees": "1"})
+    assert "not promoted: Brier" in night()["lines"][1]
+    loser, holder = runs.find(graph)
+    assert holder.current and not loser.current
+    assert loser.metrics["holdout"]["brier"] > loser.metrics["holdout_of_current"]["brier"]
+
+    # A pending bill gets its vote, beside a broken file. The forecast is scored, and the loser pruned.
+    vote = json.loads((votes / "h32/data.json").read_text())
+    tomorrow = dt.date.today() + dt.timedelta(days=1)
+    vote |= {"vote_id": "h99-118.2024", "number": 99, "date": f"{tomorrow}T12:00:00-05:00"}
+    (folder / "new.json").write_text(json.dumps(vote | {"bill": vote["bill"] | {"number": 31}}))
+    (folder / "broken.json").write_text(json.dumps(vote)[:300])
+    schedule_with()
+    report = cli("schedule", "run", "nightly", status=1).stdout
+    assert "ingest failed" in report and "broken.json" in report and f"pruned {loser.id}" in report
+    scored = graph.read(
+        "MATCH (f:Forecast {mode: 'ahead'})-[:FOR]->(r:RollCall) RETURN r.id AS id, f.votes AS n"
+    )
+    assert scored and all(row["id"] == "demo:h99-118.2024" and row["n"] > 20 for row in scored)
+    assert runs.get(graph, loser.id) is None and not Storage(settings).has(weights(loser.id))
+    assert Storage(settings).has(weights(first.id))
+
+
+def test_adding_and_removing_on_the_command_line(graph, worker, cli, tmp_path):
+    arguments = [
+        "--cron",
+        "0 6 1 1 *",
+        "--timezone",
+        "europe/london",
+        "--legislature",
+        "Toy",
+        "--ingest",
+        ".",
+    ]
+    assert "06:00 GMT" in cli("schedule", "add", *arguments, cwd=tmp_path).stdout
+    [added] = schedules.find(graph)
+    assert (added.id, added.timezone) == ("toy", "Europe/London")
+    assert added.plan == Plan(paths=(str(tmp_path),), models=("whip",))
+    cli("schedule", "remove", "toy")
+    assert schedules.find(graph) == []

@@ -1,0 +1,56 @@
+import pytest
+
+from workers.errors import JobError
+from workers.settings import Settings
+from workers.storage import Storage
+
+
+@pytest.fixture(params=["folder", "remote"])
+def machines(request, tmp_path):
+    """Two homes that share one storage: a folder, or a file system that cannot be read in place."""
+    shared = tmp_path / "shared"
+    url = str(shared) if request.param == "folder" else f"memory://{shared}"
+    return [Storage(Settings(home=tmp_path / name, storage=url)) for name in ("here", "there")]
+
+
+def write(storage, name, text):
+    with storage.writing(name) as folder:
+        (folder / "inner").mkdir()
+        (folder / "inner/weights [1].txt").write_text(text)
+
+
+def test_what_one_machine_writes_another_reads(machines):
+    here, there = machines
+    write(here, "models/a", "first")
+    assert there.has("models/a") and there.names("models") == {"a"}
+    assert (there.folder("models/a") / "inner/weights [1].txt").read_text() == "first"
+
+
+def test_the_first_writer_wins(machines):
+    for storage, text in zip(machines, ["first", "second"], strict=True):
+        write(storage, "models/a", text)
+    for storage in machines:
+        assert (storage.folder("models/a") / "inner/weights [1].txt").read_text() == "first"
+
+
+def test_a_failed_write_leaves_nothing(machines):
+    here, there = machines
+    with pytest.raises(ZeroDivisionError), here.writing("models/a") as folder:
+        (folder / "half").write_text(str(1 / 0))
+    assert here.names("models") == set()
+    with pytest.raises(JobError, match="models/a is not in the storage"):
+        there.folder("models/a")
+
+
+def test_removing(machines):
+    here, there = machines
+    write(here, "models/a", "first")
+    write(here, "models/ab", "other")
+    here.remove("models/a")
+    here.remove("models/never there")
+    assert there.names("models") == {"ab"}
+
+
+def test_an_unknown_file_system_is_named(tmp_path):
+    with pytest.raises(JobError, match="cannot use the storage setting.*nowhere"):
+        Storage(Settings(home=tmp_path, storage="nowhere://bucket"))

@@ -1,0 +1,201 @@
+"""Training and prediction through the local worker, on the generated legislature."""
+
+import datetime as dt
+import os
+import signal
+
+import psutil
+import pytest
+
+from graphstore import forecasts, jobs, runs
+from tests.workers.jobs.waiting import eventually
+from whipgraph import services
+from workers import client
+from workers.errors import JobError, RequestError
+from workers.ingestion import ingest_paths
+from workers.presence import live_workers
+from workers.storage import Storage
+from workers.training import weights
+
+UNTIL = dt.date(2024, 6, 1)
+LATER = dt.date(2024, 6, 2)
+QUICK = {"party_trees": 20, "member_trees": 20}
+
+EVERYTHING = """
+MATCH (l:Legislator)-[p:PREDICTED]->(f:Forecast {run: $run})-[:FOR]->(r:RollCall)
+RETURN r.id AS roll_call, l.id AS member, properties(p) AS predicted, f.expected_yes AS expected
+ORDER BY roll_call, member
+"""
+
+
+@pytest.fixture(scope="module")
+def loaded(session_settings, generated):
+    """Settings, the graph and a run. The tests share them, and each asks about questions of its own."""
+    settings = services.ensure(session_settings, redis=True)
+    with settings.graph() as graph:
+        graph.clear()
+        ingest_paths(graph, [generated.folder], legislature="demo")
+        settings = services.ensure(settings, worker=True)
+        yield settings, graph, client.train(settings, "whip", until=UNTIL, options=QUICK)
+
+
+@pytest.fixture
+def trained(loaded):
+    _, graph, run = loaded
+    runs.promote(graph, run.id)
+    return loaded
+
+
+def size(graph):
+    return graph.read("RETURN COUNT { () } AS nodes, COUNT { ()-->() } AS edges")[0]
+
+
+def test_a_run_records_how_it_was_made(trained, cli):
+    _, _, run = trained
+    [shown] = [one for one in cli("runs", "--json").json() if one["id"] == run.id]
+    assert (shown["status"], shown["current"], shown["trained_until"]) == ("done", True, "2024-06-01")
+    assert len(shown["snapshot"]) == 64 and shown["seed"] == 0
+    assert shown["settings"]["party_trees"] == 20 and shown["metrics"]
+    assert list(shown["timings"]) == ["export", "train"]
+    assert run.last_trained <= UNTIL
+
+
+def test_a_range_is_written_with_the_real_votes_and_asking_again_adds_nothing(trained, cli):
+    settings, graph, run = trained
+    first = cli("predict", "whip", "--from", LATER, "--to", "2024-10-31", "--json").json()
+    roll_calls = graph.read(
+        "MATCH (r:RollCall) WHERE $start <= r.date <= date('2024-10-31') RETURN r.id AS id", start=LATER
+    )
+    assert {one["subject"] for one in first["forecasts"]} == {row["id"] for row in roll_calls}
+    assert first["created"] == len(roll_calls) and first["warnings"] == []
+    rows = graph.read(
+        """
+        MATCH (l)-[p:PREDICTED]->(:Forecast {model: 'whip', current: true, mode: 'backtest'})-[:FOR]->(r)
+        WHERE r.id IN $ids OPTIONAL MATCH (l)-[v:VOTED]->(r)
+        RETURN p.actual AS actual, v.choice AS voted, p.party AS party, p.reasons AS reasons
+        """,
+        ids=[row["id"] for row in roll_calls],
+    )
+    assert len(rows) == first["predictions"]
+    assert all(row["actual"] == row["voted"] and row["party"] and row["reasons"] for row in rows)
+    assert {"yes", "no", "absent"} <= {row["actual"] for row in rows}
+
+    before = size(graph)
+    again = client.predict(settings, "whip", start=LATER, end=dt.date(2024, 10, 31))
+    assert (again.created, again.unchanged, again.run.id) == (0, len(roll_calls), run.id)
+    assert size(graph) == before
+
+
+def test_a_backtest_on_training_data_is_marked(trained):
+    settings, _, _ = trained
+    result = client.predict(settings, "whip", roll_call="h1-118.2023")
+    assert result.forecasts[0].in_sample and "in sample" in result.warnings[0]
+
+
+def test_a_bill_is_forecast_ahead_by_its_number(trained, generated, cli):
+    _, graph, _ = trained
+    shown = cli("predict", "whip", "--bill", "H.R. 31 (118th)", "--chamber", "House", "--kind", "Cloture")
+    assert "needs 3/5" in shown.stdout and "90% interval" in shown.stdout
+    [row] = graph.read("MATCH (f:Forecast {kind: 'cloture'})-[:FOR]->(b:Bill) RETURN f, b.id AS bill")
+    made = row["f"]
+    assert row["bill"] == generated.pending_bills[0] == "demo:hr31-118"
+    assert (made["mode"], made["current"], made["chamber"]) == ("ahead", True, "demo:house")
+    assert made["low"] <= made["expected_yes"] <= made["high"] and made["as_of"] == made["made_at"].date()
+
+
+def test_a_motion_is_forecast_ahead_until_it_has_been_voted_on(trained, generated):
+    settings, graph, _ = trained
+    assert client.predict(settings, "whip", motion=generated.pending_motions[0]).forecasts[0].mode == "ahead"
+    [row] = graph.read("MATCH (r:RollCall)-[:ON]->(m:Motion) RETURN r.id, m.id ORDER BY r.date LIMIT 1")
+    [made] = client.predict(settings, "whip", motion=row["m.id"]).forecasts
+    assert (made.mode, made.roll_call) == ("backtest", row["r.id"])
+
+
+def test_a_draft_is_never_the_forecast_of_a_real_bill(trained, generated, tmp_path):
+    settings, graph, _ = trained
+    bill = generated.pending_bills[1]
+    real = client.predict(settings, "whip", bill=bill).forecasts[0]
+    draft = tmp_path / "what if.yaml"
+    draft.write_text(f"bill: {bill}\ncosponsors: [Z900001, Z900002, Z900003]\n")
+    [made] = client.predict(settings, "whip", draft=draft).forecasts
+    assert (made.mode, made.current, made.members) == ("draft", False, real.members)
+    linked = graph.read("MATCH (f:Forecast)-[:FOR]->(:Bill {id: $id}) RETURN f.id, f.current", id=bill)
+    assert linked == [{"f.id": real.id, "f.current": True}]
+    assert client.predict(settings, "whip", draft=draft).created == 0
+
+
+@pytest.mark.parametrize(
+    ("asked", "error", "message"),
+    [
+        ({}, RequestError, "give one of"),
+        ({"bill": "hr31-118", "roll_call": "h1-118.2023"}, RequestError, "give one of"),
+        ({"start": LATER, "end": UNTIL}, RequestError, "is after --to"),
+        ({"bill": "hr31-118", "kind": "whim"}, RequestError, "unknown kind of vote 'whim'"),
+        ({"start": dt.date(2031, 1, 1)}, JobError, "no roll call of demo matches 2031-01-01"),
+        ({"start": dt.date(1, 1, 1), "end": dt.date(1066, 1, 1)}, JobError, "no roll call of demo matches"),
+        ({"start": LATER, "legislature": "mars"}, JobError, "no legislature 'mars'"),
+        ({"start": LATER, "model": "tec"}, JobError, "run `whipgraph train tec`"),
+    ],
+)
+def test_a_request_that_cannot_be_met_says_why(trained, asked, error, message):
+    with pytest.raises(error, match=message):
+        client.predict(trained[0], **{"model": "whip"} | asked)
+
+
+def test_a_failed_run_keeps_its_error_and_the_current_run_stays(trained, cli):
+    _, graph, run = trained
+    assert "no_such" in cli("train", "whip", "--set", "no-such=1", status=1).stderr
+    failed = runs.find(graph)[0]
+    assert failed.status == "failed" and "no_such" in failed.error
+    assert runs.current(graph, "whip") == [runs.named(graph, run.id)]
+    assert "cannot predict or be current" in cli("promote", failed.id, status=1).stderr
+
+
+def test_killed_training_resumes_and_killed_write_back_leaves_no_half(trained):
+    settings, graph, clean = trained
+    storage, start = Storage(settings), dt.date(2024, 11, 1)
+    whole = client.predict(settings, "whip", start=start)
+
+    def pid_of(queue):
+        return eventually(lambda: [one.pid for one in live_workers(settings) if one.queue == queue])[0]
+
+    # While the test holds the graph's lock, a job can do everything but its last step.
+    trainer = pid_of("train")
+    with graph.locked():
+        run = client.train(settings, "whip", until=UNTIL, options=QUICK, detach=True)
+        checkpoints = storage.local(f"scratch/{run.id}/checkpoints")
+        saved = eventually(lambda: [p for p in checkpoints.glob("*/*/*.json") if "partial" not in p.name])[0]
+        os.kill(trainer, signal.SIGKILL)
+        written = saved.stat().st_mtime_ns
+        eventually(lambda: storage.has(weights(run.id)))
+        assert saved.stat().st_mtime_ns == written
+        assert runs.current(graph, "whip")[0].id == clean.id
+    client.follow(settings, run.id)
+    assert runs.current(graph, "whip")[0].snapshot == clean.snapshot
+
+    # This time the supervisor dies too, and the next command brings it back.
+    with graph.locked():
+        request = {"run": run.id, "today": dt.date.today(), "start": start}
+        id = client.submit(settings, "forecast", {"legislature": "demo", "request": request})
+        eventually(lambda: forecasts.staging_jobs(graph))
+        supervisor = psutil.Process(services.states(settings)["worker"].pid)
+        for process in [*supervisor.children(), supervisor]:
+            process.kill()
+        assert graph.read("MATCH (f:Forecast {run: $run}) RETURN f", run=run.id) == []
+    eventually(lambda: services.states(settings)["worker"].state == "died")
+    client.follow(services.ensure(settings), id)
+
+    resumed = graph.read(EVERYTHING, run=run.id)
+    subjects = {forecast.subject for forecast in whole.forecasts}
+    assert len(resumed) == whole.predictions
+    assert resumed == [row for row in graph.read(EVERYTHING, run=clean.id) if row["roll_call"] in subjects]
+    assert forecasts.staging_jobs(graph) == set() and jobs.unfinished(graph) == []
+
+
+def test_a_roll_call_has_one_answer_however_it_is_asked(trained):
+    settings, graph, first = trained
+    in_range = client.predict(settings, "whip", start=dt.date(2024, 11, 1)).forecasts[-1]
+    second = client.train(settings, "whip", until=UNTIL, options=QUICK)
+    alone = client.predict(settings, "whip", roll_call=in_range.subject)
+    assert alone.run.id == second.id != first.id
+    assert alone.members == forecasts.members(graph, in_range.id)

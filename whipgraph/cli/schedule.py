@@ -1,0 +1,166 @@
+"""`whipgraph schedule`."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+from zoneinfo import ZoneInfo
+
+import typer
+
+from graphstore import runs, schedules
+from graphstore.schedules import Plan, Schedule
+from whipgraph.cli.common import Json, Legislature, open_graph, started
+from whipgraph.cli.jobs import Assignments, Since, following, model_options, print_records
+from whipgraph.cli.output import note, print_table, say
+from workers import scheduling
+from workers.choices import choose_legislature
+from workers.errors import JobError
+from workers.submission import follow
+
+schedule = typer.Typer(
+    help="Load new data, retrain, promote, forecast and prune at set times.", no_args_is_help=True
+)
+
+Name = Annotated[str, typer.Argument(metavar="NAME")]
+_USUAL = Plan()
+
+
+@schedule.command()
+def add(
+    cron: Annotated[str, typer.Option(metavar="TIME", help='When, in cron syntax, such as "0 6 * * 1-5".')],
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Default: the legislature's.")] = None,
+    timezone: Annotated[str, typer.Option(metavar="ZONE", help="Such as Europe/London.")] = "UTC",
+    legislature: Legislature = None,
+    fetch: Annotated[bool, typer.Option("--fetch", help="Download from the publishers (us, uk).")] = False,
+    congress: Annotated[
+        str | None, typer.Option(metavar="N[-M]", help="What to fetch for us. Default: the sitting congress.")
+    ] = None,
+    paths: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--ingest", exists=True, resolve_path=True, help="A folder or file to load. Repeatable."
+        ),
+    ] = None,
+    models: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--model", metavar="MODEL", help="Repeatable. Default: those with a current run, else whip."
+        ),
+    ] = None,
+    since: Since = None,
+    assignments: Assignments = None,
+    holdout: Annotated[
+        int, typer.Option(min=1, help="The latest roll calls, on which a new run must be no worse.")
+    ] = _USUAL.holdout,
+    pending: Annotated[
+        int, typer.Option(min=0, help="The most bills and motions to forecast.")
+    ] = _USUAL.pending,
+    keep: Annotated[int, typer.Option(min=1, help="Scheduled runs to keep for each model.")] = _USUAL.keep,
+    as_json: Json = False,
+) -> None:
+    """Add a schedule. It is kept in the graph, and runs while a worker does."""
+    from workers.fetching import parse_congresses
+
+    with open_graph() as graph:
+        if not (legislature and (fetch or paths)):
+            legislature = choose_legislature(graph, legislature)
+        legislature = legislature.lower()
+        current = sorted(run.model for run in runs.find(graph, legislature) if run.current)
+        plan = Plan(
+            fetch=fetch,
+            congresses=tuple(parse_congresses(congress)) if congress else (),
+            paths=tuple(map(str, paths or ())),
+            models=tuple(dict.fromkeys(models or current or ["whip"])),
+            since=since,
+            options=model_options(assignments),
+            holdout=holdout,
+            pending=pending,
+            keep=keep,
+        )
+        added = scheduling.new_schedule(name or legislature, legislature, cron, timezone, plan)
+        if not schedules.add(graph, added):
+            raise JobError(f"there is a schedule {added.id!r} already: remove it, or give another name")
+    started(redis=True, worker=True)
+    if as_json:
+        print_records(added)
+    else:
+        say(f"Added {added.id}: {_steps(plan)}. It first runs at {_local(added, added.next_at)}.")
+
+
+@schedule.command("list")
+def list_(as_json: Json = False) -> None:
+    """Show each schedule, when it next runs, and how it last went."""
+    with open_graph() as graph:
+        found = schedules.find(graph)
+    if as_json:
+        print_records(found)
+        return
+    if not found:
+        say("No schedules. Add one with `whipgraph schedule add`.")
+        return
+    print_table(
+        {
+            "name": one.id,
+            "legislature": one.legislature,
+            "cron": f"{one.cron} ({one.timezone})",
+            "does": _steps(one.plan),
+            "next": _local(one, one.next_at),
+            "last": f"{one.last_status}, {_local(one, one.last_started)}" if one.last_started else None,
+        }
+        for one in found
+    )
+    for one in found:
+        for line in one.last_report:
+            say(f"{one.id}: {line}")
+
+
+@schedule.command()
+def remove(name: Name, as_json: Json = False) -> None:
+    """Remove a schedule. Its runs and forecasts stay, and a job that is under way goes on."""
+    with open_graph() as graph:
+        schedules.remove(graph, scheduling.named(graph, name).id)
+    if as_json:
+        print_records({"removed": name})
+    else:
+        say(f"Removed {name}.")
+
+
+@schedule.command()
+def run(name: Name, as_json: Json = False) -> None:
+    """Run a schedule now, and wait for it."""
+    from workers.broker import announce
+
+    settings = started(redis=True, worker=True)
+    with settings.graph() as graph:
+        job = scheduling.start(graph, scheduling.named(graph, name))
+    if job is None:
+        raise JobError(f"{name} is running already: `whipgraph runs` shows its job")
+    announce(settings, job)
+    with following(f"Running {name}") as progress:
+        report = follow(settings, job.id, progress)
+    if as_json:
+        print_records(report)
+    else:
+        say("\n".join(report["lines"]))
+    raise typer.Exit(int(report["failed"]))
+
+
+@schedule.command()
+def beat() -> None:
+    """Run Celery beat alone, in the foreground. `whipgraph worker` includes one."""
+    from workers.beat import run_beat
+    from workers.execution import until_answered
+
+    settings = started(redis=True)
+    note("Starting schedules as they fall due. Stop with Ctrl-C.")
+    with until_answered(settings.graph) as graph:
+        run_beat(settings, graph)
+
+
+def _steps(plan: Plan) -> str:
+    loading = ["fetch"] * plan.fetch + [f"ingest {path}" for path in plan.paths]
+    return "; ".join([*loading, f"retrain and forecast with {', '.join(plan.models)}"])
+
+
+def _local(one: Schedule, moment: datetime) -> str:
+    return f"{moment.astimezone(ZoneInfo(one.timezone)):%Y-%m-%d %H:%M %Z}"

@@ -1,0 +1,133 @@
+"""Train a challenger when the data has changed, and promote it if it is no worse than the current run."""
+
+import datetime as dt
+from typing import Any
+
+import msgspec
+
+from graphstore import runs
+from graphstore.export import data_version
+from graphstore.forecasts import subjects
+from graphstore.nodes import now
+from graphstore.runs import Run
+from graphstore.schedules import Plan
+from learners.model import LearnerError
+from learners.view import View
+from workers import snapshots
+from workers.errors import JobError
+from workers.evaluation_client import DEFAULT_SCOPES
+from workers.queues import TRAIN_QUEUE
+from workers.submission import new_id
+from workers.tasks import Job, task
+from workers.training import trained_model, training
+
+_DAY = dt.timedelta(days=1)
+#: However few roll calls there are, no more than this share of them is held out.
+MOST_HELD_OUT = 0.2
+
+
+class Contest(msgspec.Struct, frozen=True):
+    """The two runs meet on the roll calls after the challenger's ``trained_until``."""
+
+    challenger: Run
+    holder: Run | None
+
+
+@task("retrain")
+def retrain(job: Job, legislature: str, model: str, plan: Plan) -> str:
+    """Returns what came of it, in words."""
+    contest = job.call(arrange, legislature=legislature, model=model, plan=plan)
+    if contest is None:
+        return "not retrained: the data has not changed"
+    job.call(training, run=contest.challenger, make_current=False)
+    snapshot = job.call(snapshots.export, legislature=legislature, as_of=None)
+    return f"{contest.challenger.id} {job.call(judge, contest=contest, snapshot=snapshot.name)}"
+
+
+@task("arrange-contest")
+def arrange(job: Job, legislature: str, model: str, plan: Plan) -> Contest | None:
+    version = data_version(job.graph, legislature)
+    earlier = [run for run in runs.find(job.graph, legislature, model) if run.usable]
+    if any(run.data_version == version and _was_judged(run) for run in earlier):
+        return None
+    days = subjects.roll_call_days(job.graph, legislature)
+    if not days:
+        raise JobError(f"{legislature} has no roll calls yet")
+    holder = next((run for run in earlier if run.current), None)
+    challenger = Run(
+        id=new_id(f"{model}-{legislature}"),
+        job=job.record.root,
+        origin="schedule",
+        legislature=legislature,
+        model=model,
+        created_at=now(),
+        trained_since=plan.since or (holder.trained_since if holder else None),
+        trained_until=last_training_day(days, plan.holdout, holder.last_trained if holder else None),
+        seed=holder.seed if holder else 0,
+        options=(holder.options if holder else {}) | plan.options,
+    )
+    return Contest(challenger, holder)
+
+
+@task("judge", queue=TRAIN_QUEUE)
+def judge(job: Job, contest: Contest, snapshot: str) -> str:
+    challenger = runs.named(job.graph, contest.challenger.id)
+    if "promotion" not in challenger.metrics:
+        scores = _scores(job, contest, snapshot)
+        promoted, reason = verdict(contest.holder, scores)
+        with job.graph.locked():
+            holders = [run.id for run in runs.current(job.graph, challenger.model, challenger.legislature)]
+            if promoted and set(holders) - {challenger.id, contest.holder and contest.holder.id}:
+                promoted, reason = False, f"not promoted: {holders[0]} was made current meanwhile"
+            if promoted:
+                runs.promote(job.graph, challenger.id)
+            runs.add_metrics(
+                job.graph, challenger, scores | {"promotion": {"promoted": promoted, "reason": reason}}
+            )
+    return str(runs.named(job.graph, challenger.id).metrics["promotion"]["reason"])
+
+
+def last_training_day(days: list[dt.date], holdout: int, holder_saw: dt.date | None) -> dt.date:
+    """Leave out the last ``holdout`` of these roll calls, in whole days, but none that the holder saw."""
+    held = max(1, min(holdout, int(len(days) * MOST_HELD_OUT)))
+    return max(days[-held] - _DAY, holder_saw or days[0])
+
+
+def verdict(holder: Run | None, scores: dict[str, Any]) -> tuple[bool, str]:
+    """By Brier score, which rewards honest probabilities, where accuracy sees only which side they lean."""
+    if holder is None:
+        return True, "promoted: there was no current run"
+    if not scores:
+        return False, f"not promoted: there are no votes that neither it nor {holder.id} trained on"
+    ours, theirs = scores["holdout"], scores["holdout_of_current"]
+    promoted = ours["brier"] <= theirs["brier"]
+    return promoted, (
+        f"{'promoted' if promoted else 'not promoted'}: Brier score {ours['brier']:.4f} against "
+        f"{theirs['brier']:.4f} for {holder.id}, on {ours['votes']:,} votes that neither trained on"
+    )
+
+
+def _was_judged(run: Run) -> bool:
+    """A challenger whose job was cut short before the verdict leaves the question open."""
+    return run.origin == "train" or "promotion" in run.metrics
+
+
+def _scores(job: Job, contest: Contest, name: str) -> dict[str, Any]:
+    from learners.evaluation.scorer import Scorer  # slow to import, and only this task needs it
+
+    challenger, snapshot = contest.challenger, snapshots.load(job.storage, name)
+    assert challenger.trained_until
+    scope = DEFAULT_SCOPES.get(challenger.model, "all")
+    held_out = challenger.trained_until + _DAY, snapshots.END_OF_TIME
+    try:
+        scorer = Scorer.for_range(snapshot, *held_out, scope, since=challenger.trained_since)
+    except LearnerError:
+        return {}
+    view, scores = View(snapshot), {}
+    for key, run in (("holdout", challenger), ("holdout_of_current", contest.holder)):
+        if run:
+            predictions = trained_model(job.storage, run).predict(view, scorer.questions, job.workspace())
+            scores[key] = (
+                scorer.score(predictions) if run is challenger else scorer.summary(predictions.members)
+            )
+    return scores

@@ -1,0 +1,79 @@
+"""When schedules are due, and starting them."""
+
+import datetime as dt
+import re
+from zoneinfo import ZoneInfo, available_timezones
+
+from cronsim import CronSim, CronSimError
+
+from graphstore import schedules
+from graphstore.connection import Graph
+from graphstore.jobs import JobRecord
+from graphstore.nodes import now
+from graphstore.schedules import Plan, Schedule
+from workers.choices import check_model
+from workers.errors import JobError, RequestError
+from workers.submission import new_id
+from workers.tasks import new_job
+
+_SHORTHANDS = {
+    "@hourly": "0 * * * *",
+    "@daily": "0 0 * * *",
+    "@weekly": "0 0 * * 0",
+    "@monthly": "0 0 1 * *",
+    "@yearly": "0 0 1 1 *",
+}
+#: The legislatures that have readers and publishers of their own.
+BUILT_IN = ("us", "uk")
+
+
+def next_time(cron: str, timezone: str, after: dt.datetime) -> dt.datetime:
+    """In UTC. As in Debian's cron, a time that a clock change skips or repeats still comes once."""
+    try:
+        times = CronSim(_SHORTHANDS.get(cron.lower(), cron), after.astimezone(ZoneInfo(timezone)))
+        return next(times).astimezone(dt.UTC)
+    except (CronSimError, StopIteration) as error:
+        raise RequestError(
+            f"{cron!r} is not a cron time ({str(error) or 'it never comes'}): "
+            'give minute, hour, day, month and weekday, such as "0 6 * * 1-5"'
+        ) from None
+
+
+def zone_name(typed: str) -> str:
+    for name in available_timezones():
+        if name.lower() == typed.strip().lower():
+            return name
+    raise RequestError(f"unknown time zone {typed!r}: give a name such as Europe/London or America/New_York")
+
+
+def new_schedule(name: str, legislature: str, cron: str, timezone: str, plan: Plan) -> Schedule:
+    if not re.fullmatch(r"\w[\w.-]{0,59}", name, re.ASCII):
+        raise RequestError(f"{name!r} cannot name a schedule: use up to 60 letters, digits, dots and dashes")
+    for model in plan.models:
+        check_model(model)
+    if plan.fetch and legislature not in BUILT_IN:
+        raise RequestError(f"only {' and '.join(BUILT_IN)} can be fetched: give --ingest and a folder")
+    if plan.congresses and not (plan.fetch and legislature == "us"):
+        raise RequestError("--congress goes with --fetch and --legislature us")
+    if plan.options and len(plan.models) != 1:
+        raise RequestError("settings belong to one model: give one --model, or add a schedule for each")
+    cron, timezone = " ".join(cron.split()), zone_name(timezone)
+    next_at = next_time(cron, timezone, now())
+    return Schedule(
+        id=name, legislature=legislature, cron=cron, timezone=timezone, plan=plan, next_at=next_at
+    )
+
+
+def named(graph: Graph, name: str) -> Schedule:
+    for schedule in schedules.find(graph):
+        if schedule.id == name:
+            return schedule
+    raise JobError(f"no schedule {name!r}: `whipgraph schedule list` shows them")
+
+
+def start(graph: Graph, schedule: Schedule) -> JobRecord | None:
+    """Queue the schedule's job, unless its last is under way. Missed turns count as one."""
+    params = {"legislature": schedule.legislature, "plan": schedule.plan}
+    job = new_job(new_id(f"schedule-{schedule.id}"), "refresh", params)
+    next_at = next_time(schedule.cron, schedule.timezone, now())
+    return job if schedules.start(graph, schedule, job, next_at) else None
