@@ -129,9 +129,21 @@ class Graph:
         except (DriverError, Neo4jError) as error:
             raise GraphUnavailable(f"lost the connection to Neo4j at {self.uri}; run it again") from error
 
-    def prepare(self) -> None:
-        """Bring the graph to this version's schema. Cheap when it is there already."""
+    def await_full_text(self) -> None:
+        """Full-text indexes follow their nodes in the background. This waits for them to catch up."""
+        self.records("CALL db.index.fulltext.awaitEventuallyConsistentIndexRefresh()")
+
+    def prepare(self, *, restoring: bool = False) -> None:
+        """Bring the graph to this version's schema. Cheap when it is there already.
+
+        A graph that is partly restored is refused, unless the caller is ``restoring`` it.
+        """
         found = self._schema()
+        if found.get("restoring") and not restoring:
+            raise GraphError(
+                f"a restore into the graph at {self.uri} is under way or was cut short: wait for it, or run "
+                "`whipgraph restore FILE --replace`"
+            )
         wanted = schema.definitions()
         if found.get("version") == schema.VERSION and set(wanted) <= set(found.get("indexes", ())):
             return

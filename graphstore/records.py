@@ -43,7 +43,7 @@ class Sponsorship(Struct, frozen=True, array_like=True):
     inferred: bool = False
 
 
-class Vote(Struct, frozen=True, array_like=True, gc=False):
+class Vote(Struct, frozen=True, array_like=True, gc=False, cache_hash=True):
     """One member's vote. With no ``party``, the store takes the member's party on the day."""
 
     legislator: str
@@ -54,7 +54,7 @@ class Vote(Struct, frozen=True, array_like=True, gc=False):
     proxy: str | None = None
 
 
-class Entity(Struct, frozen=True, omit_defaults=True, tag=True):
+class Entity(Struct, frozen=True, omit_defaults=True, tag=True, cache_hash=True):
     """Base of all records. The class name is the node's label; the id's prefix is its legislature."""
 
     id: str

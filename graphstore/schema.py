@@ -132,7 +132,7 @@ FULL_TEXT: tuple[tuple[str, str, tuple[str, ...]], ...] = (
 
 def definitions() -> dict[str, str]:
     """The statement that creates each constraint and index, by its name."""
-    statements = {}
+    statements = {"labels": "CREATE LOOKUP INDEX labels IF NOT EXISTS FOR (n) ON EACH labels(n)"}
     for label in (*NODES, *INTERNAL):
         name = f"{label.lower()}_id"
         statements[name] = f"CREATE CONSTRAINT {name} IF NOT EXISTS FOR (n:{label}) REQUIRE n.id IS UNIQUE"

@@ -1,16 +1,19 @@
 """The Cypher behind each table of a snapshot, and the day on which each row became known."""
 
 import datetime as dt
+import re
+from concurrent.futures import Executor, ThreadPoolExecutor
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import union_categoricals
 
 from graphstore.connection import Graph
-from graphstore.snapshot import COLUMNS, Snapshot, table
+from graphstore.snapshot import Snapshot, table
 
 _ROLL_CALLS_PER_QUERY = 500
+_QUERIES_AT_ONCE = 3
 #: pandas holds no day outside these.
 _EARLIEST, _LATEST = "1700-01-01", "2200-01-01"
 
@@ -39,6 +42,7 @@ _QUERIES = {
                toString(coalesce(day, date(m.loaded_at))) AS known""",
     "sponsorships": """
         MATCH (l:Legislator {legislature: $legislature})-[s:SPONSORED|MOVED]->(m)
+        WHERE coalesce(s.from < $as_of, true)
         RETURN m.id AS measure, l.id AS legislator, coalesce(s.role, 'sponsor') AS role,
                toString(s.from) AS known, toString(s.to) AS to""",
     # A text with no date was known when it was loaded, so it never reaches an earlier vote.
@@ -78,30 +82,41 @@ _ORDER = {
     "roll_calls": ["known", "chamber", "order", "id"],
 }
 
+#: Tables of long rows. The others come as one list, since the driver spends 50 µs on every record.
+_STREAMED = ("texts", "speeches")
+
+# Members travel as node numbers, which hold still under the graph's lock and cost no property read.
+_MEMBERS = "MATCH (l:Legislator {legislature: $legislature}) RETURN collect(id(l)), collect(l.id)"
 _VOTES = """
-UNWIND $ids AS id
-CALL (id) {
-  MATCH (:RollCall {id: id})<-[v:VOTED]-(l)
-  RETURN collect(l.id) AS members, collect(coalesce(v.party, '')) AS parties, collect(v.choice) AS choices
+UNWIND range(0, size($ids) - 1) AS place
+CALL (place) {
+  MATCH (:RollCall {id: $ids[place]})<-[v:VOTED]-(l)
+  RETURN v.party AS party, v.choice AS choice, collect(id(l)) AS members
 }
-RETURN members, parties, choices
+RETURN collect([place + $first, party, choice, members])
 """
 
 
 def read_snapshot(graph: Graph, legislature: str, as_of: dt.date, since: dt.date) -> Snapshot:
     scope = {"legislature": legislature, "as_of": as_of, "since": since}
-    frames = {name: _frame(graph, name, scope) for name in _QUERIES}
+    with ThreadPoolExecutor(_QUERIES_AT_ONCE) as pool:
+        frames = dict(zip(_QUERIES, pool.map(lambda name: _frame(graph, name, scope), _QUERIES), strict=True))
+        roll_calls = table("roll_calls", frames["roll_calls"].sort_values(_ORDER["roll_calls"]))
+        votes = _votes(graph, pool, legislature, roll_calls)
     frames["sponsorships"] = _date_sponsorships(frames["sponsorships"], frames["measures"])
     frames["legislators"] = _date_legislators(frames)
     frames = {name: frame.sort_values(_ORDER[name]) for name, frame in frames.items()}
-    frames["votes"] = _votes(graph, table("roll_calls", frames["roll_calls"]))
-    return Snapshot.of(legislature, as_of, **frames).cut(as_of)
+    return Snapshot.of(legislature, as_of, votes=votes, **frames).cut(as_of)
 
 
 def _frame(graph: Graph, name: str, scope: dict[str, Any]) -> pd.DataFrame:
-    records = graph.records(_QUERIES[name], **scope)
-    columns = records[0].keys() if records else list(dict.fromkeys([*COLUMNS[name], *_ORDER[name]]))
-    frame = pd.DataFrame([record.values() for record in records], columns=columns, dtype=object)
+    query = _QUERIES[name]
+    columns = re.findall(r"\bAS (\w+)", query.rpartition("RETURN")[2])
+    if name in _STREAMED:
+        rows = [record.values() for record in graph.records(query, **scope)]
+    else:
+        [(rows,)] = graph.records(f"CALL () {{ {query} }} RETURN collect([{', '.join(columns)}])", **scope)
+    frame = pd.DataFrame(rows, columns=columns, dtype=object)
     for column in frame.columns.intersection(["known", "to"]):
         days = [day and min(max(day, _EARLIEST), _LATEST) for day in frame[column]]
         frame[column] = np.array(days, dtype="datetime64[D]").astype("datetime64[ns]")
@@ -125,25 +140,29 @@ def _date_legislators(frames: dict[str, pd.DataFrame]) -> pd.DataFrame:
     return frames["legislators"].assign(known=days.reindex(frames["legislators"]["id"]).to_numpy())
 
 
-def _votes(graph: Graph, roll_calls: pd.DataFrame) -> pd.DataFrame:
+def _votes(graph: Graph, pool: Executor, legislature: str, roll_calls: pd.DataFrame) -> pd.DataFrame:
+    def read(first: int) -> Any:
+        return graph.records(_VOTES, ids=ids[first : first + _ROLL_CALLS_PER_QUERY], first=first)[0][0]
+
     ids = roll_calls["id"].tolist()
-    sizes: list[int] = []
-    columns: dict[str, list[pd.Categorical]] = {"legislator": [], "party": [], "choice": []}
-    for start in range(0, len(ids), _ROLL_CALLS_PER_QUERY):
-        records = graph.records(_VOTES, ids=ids[start : start + _ROLL_CALLS_PER_QUERY])
-        sizes += [len(record[0]) for record in records]
-        for place, parts in enumerate(columns.values()):
-            values = [value for record in records for value in record[place]]
-            if values:
-                parts.append(pd.Categorical(np.array(values, dtype=object)))
-    if not sum(sizes):
+    groups, voters = [], []
+    for found in pool.map(read, range(0, len(ids), _ROLL_CALLS_PER_QUERY)):
+        groups += [(place, party, choice, len(members)) for place, party, choice, members in found]
+        voters.append(np.fromiter(chain.from_iterable(group[3] for group in found), np.int64))
+    if not groups:
         return table("votes")
+    places, parties, choices, sizes = zip(*groups, strict=True)
+    [(nodes, names)] = graph.records(_MEMBERS, legislature=legislature)
+    members = pd.Categorical(names).take(pd.Index(nodes).get_indexer(np.concatenate(voters)))
+    group = np.repeat(np.arange(len(groups)), sizes)
+    place = np.array(places)[group]
     votes = pd.DataFrame(
-        {name: union_categoricals(parts, sort_categories=True) for name, parts in columns.items()}
+        {
+            "roll_call": pd.Categorical(ids).take(place),
+            "legislator": members,
+            "party": pd.Categorical(parties).take(group),
+            "choice": pd.Categorical(choices).take(group),
+            "known": roll_calls["known"].to_numpy()[place],
+        }
     )
-    if "" in votes["party"].cat.categories:
-        votes["party"] = votes["party"].cat.remove_categories("")
-    places = np.repeat(np.arange(len(ids)), sizes)
-    votes["roll_call"] = pd.Categorical(ids).take(places)
-    votes["known"] = roll_calls["known"].to_numpy()[places]
-    return votes.take(np.lexsort((votes["legislator"].cat.codes, places)))
+    return votes.take(np.argsort(place * len(names) + members.codes, kind="stable"))

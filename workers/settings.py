@@ -119,17 +119,15 @@ class Settings(BaseSettings):
             return str(Path(storage).expanduser().resolve())
         return str(info.data.get("home", Path()) / "storage")
 
-    def graph(self) -> "Graph":
+    def graph(self, *, restoring: bool = False) -> "Graph":
         """Open the graph at `neo4j_uri`, with its schema checked and brought up to date."""
-        from graphstore.connection import (
-            Graph,
-        )  # the driver is slow to import, and not every command needs it
+        from graphstore.connection import Graph  # slow to import, and not every command needs it
 
         if self.neo4j_uri is None:
             raise SettingsError(f"No Neo4j address is known. Run `whipgraph up`, or set {PREFIX}NEO4J_URI.")
         graph = Graph(self.neo4j_uri, self.neo4j_user, self.neo4j_password or "")
         try:
-            graph.prepare()
+            graph.prepare(restoring=restoring)
         except BaseException:
             graph.close()
             raise

@@ -19,6 +19,7 @@ from workers.tasks import Job, task
 
 #: Beside the weights: the run as training left it.
 RUN_FILE = "run.json"
+MODELS_FOLDER = "models"
 
 
 @task("training")
@@ -52,7 +53,7 @@ def train(job: Job, run: Run, snapshot: str) -> Run:
 
 def weights(run: str) -> str:
     """Where a run's model lies in the storage."""
-    return f"models/{run}"
+    return f"{MODELS_FOLDER}/{run}"
 
 
 def trained_model(storage: Storage, run: Run) -> Model:

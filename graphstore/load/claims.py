@@ -26,7 +26,7 @@ from graphstore.records import (
 MAX_ID_LENGTH = 600
 
 #: Thousands of files repeat the same hints about these, so each is stored once and belongs to no document.
-_SHARED = (Legislator, Party, Chamber, Session)
+_SHARED = frozenset({Legislator, Party, Chamber, Session})
 
 
 class InvalidDocument(Exception):
@@ -114,8 +114,8 @@ def inferred_amendment(roll_call: str) -> str:
 
 
 def file_claims(document: Document) -> Filed:
-    shared = [hint for hint in document.hints if isinstance(hint, _SHARED)]
-    hints = [hint for hint in document.hints if not isinstance(hint, _SHARED)]
+    shared = [hint for hint in document.hints if type(hint) in _SHARED]
+    hints = [hint for hint in document.hints if type(hint) not in _SHARED]
     revision = dt.datetime.now(dt.UTC).isoformat() if document.revision == LOAD_ORDER else document.revision
     origin = (document.rank, revision, document.key, document.file)
     claims = [
@@ -160,7 +160,7 @@ def _check(document: Document, claims: Iterable[Claim]) -> None:
         for field in ("bill", "amendment", "debate", "chamber", "session", "mover", "legislator", "party"):
             names.add(getattr(record, field, None) or "")
         names.update(getattr(record, "subjects", ()), getattr(record, "aliases", ()))
-        names.update(vote.legislator for vote in getattr(record, "votes", ()))
+        names.update([vote.legislator for vote in getattr(record, "votes", ())])
         names.update(sponsor.legislator for sponsor in getattr(record, "sponsors", ()))
         for number in (getattr(record, "number", None), getattr(record, "order", None)):
             if number and abs(number) >= 2**31:

@@ -76,7 +76,7 @@ class Loader:
                 for alias, people in self._planner.directory.disputed().items()
                 if legislature_of(alias) == legislature
             ]
-        self._graph.records("CALL db.index.fulltext.awaitEventuallyConsistentIndexRefresh()")
+        self._graph.await_full_text()
 
 
 def load(graph: Graph, documents: Iterable[Document]) -> LoadReport:

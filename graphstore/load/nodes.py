@@ -47,7 +47,7 @@ class Node:
 
 def references(nodes: list[Node]) -> set[Key]:
     """What must be in the graph for these nodes to be written."""
-    votes = {vote for node in nodes for vote in node.votes}
+    votes = set[Vote]().union(*(node.votes for node in nodes))
     return {
         *(edge.other for node in nodes for edge in node.edges),
         *(Key("Legislator", vote.legislator) for vote in votes),
@@ -66,7 +66,7 @@ def node_of(record: Record, resolve: Resolve, *, placeholder: bool, sources: lis
             end = Key(label, resolve(other) if label == "Legislator" else other)
             edges[arrow, end, *map(str, values.values())] = Edge(arrow, end, _stated(values))
     node = Node(key, properties, [edges[name] for name in sorted(edges)], getattr(record, "votes", ()))
-    properties["digest"] = "".join(digest(part)[:16] for part in (properties, node.edges, node.votes))
+    properties["digest"] = "".join([digest(part)[:16] for part in (properties, node.edges, node.votes)])
     properties["sources"] = sources
     return node
 
@@ -89,8 +89,9 @@ def tallies(votes: Iterable[tuple[str | None, str]]) -> Properties:
     }
 
 
-def vote_properties(vote: Vote) -> Properties:
-    return _stated(_fields(vote, "choice", "party", "raw", "teller", "proxy"))
+def vote_remarks(vote: Vote) -> Properties:
+    """The properties that few votes have."""
+    return _stated(_fields(vote, "raw", "teller", "proxy"))
 
 
 def _stated(values: Properties) -> Properties:

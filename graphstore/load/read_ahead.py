@@ -1,5 +1,6 @@
 """Runs an iterator in another thread, so that Python works while Neo4j writes."""
 
+import gc
 import sys
 from collections import deque
 from collections.abc import Iterator
@@ -21,11 +22,14 @@ def read_ahead(items: Iterator[T], count: int) -> Iterator[Iterator[T]]:
             yield item
 
     pool = ThreadPoolExecutor(max_workers=1)
+    interval, thresholds = sys.getswitchinterval(), gc.get_threshold()
     # The thread that talks to Neo4j waits this long for the interpreter after every network call.
-    interval = sys.getswitchinterval()
-    sys.setswitchinterval(0.0002)
+    sys.setswitchinterval(0.001)
+    # Items in waiting outlive the young generations, and would be searched for cycles again and again.
+    gc.set_threshold(200_000)
     try:
         yield in_order()
     finally:
         pool.shutdown(cancel_futures=True)
         sys.setswitchinterval(interval)
+        gc.set_threshold(*thresholds)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from graphstore.connection import Graph
 from graphstore.load.claims import Key
-from graphstore.load.nodes import OWNED, Node, vote_properties
+from graphstore.load.nodes import OWNED, Node, vote_remarks
 from graphstore.records import Vote
 
 Statement = tuple[str, dict[str, Any]]
@@ -20,10 +20,10 @@ WITH r ORDER BY place
 WITH collect(r) AS calls
 UNWIND $groups AS group
 MATCH (l:Legislator {id: group[0]})
-WITH l, calls, group[1] AS properties, group[2] AS places
+WITH l, calls, group, group[1] AS choice, group[2] AS party, group[3] AS places
 UNWIND places AS place
-WITH l, properties, calls[place] AS r
-CREATE (l)-[v:VOTED]->(r) SET v = properties
+WITH l, group, choice, party, calls[place] AS r
+CREATE (l)-[v:VOTED {choice: choice, party: party}]->(r)
 """
 
 
@@ -95,10 +95,13 @@ def write_votes(roll_calls: list[Node]) -> Iterator[Statement]:
     for place, roll_call in enumerate(roll_calls):
         for vote in roll_call.votes:
             places[vote].append(place)
-    groups = [[vote.legislator, vote_properties(vote), where] for vote, where in places.items()]
-    if groups:
-        groups.sort(key=lambda group: str(group[0]))
-        yield _VOTES, {"ids": [roll_call.key.id for roll_call in roll_calls], "groups": groups}
+    groups: dict[bool, list[list[Any]]] = defaultdict(list)
+    for vote, where in sorted(places.items(), key=lambda item: item[0].legislator):
+        remarks = vote_remarks(vote)
+        groups[bool(remarks)].append([vote.legislator, vote.choice, vote.party, where, remarks])
+    for remarked, rows in groups.items():
+        cypher = _VOTES + "SET v += group[4]" * remarked
+        yield cypher, {"ids": [roll_call.key.id for roll_call in roll_calls], "groups": rows}
 
 
 def _by_label(keys: Iterable[Key]) -> dict[str, list[str]]:

@@ -11,13 +11,13 @@ from filelock import FileLock
 from graphstore.example import WHIP_COUNT
 from graphstore.export import legislatures
 from graphstore.forecasts import Forecast
-from graphstore.forget import forget
 from graphstore.queries.answer import ask
 from graphstore.queries.table import Table
 from whipgraph.cli.common import Json, started
 from whipgraph.cli.output import note, print_json, print_table, progress, say
 from whipgraph.demo import LEGISLATURE, Generated, Size, generate
 from workers import client
+from workers.backups import forget_legislature
 from workers.errors import JobError
 from workers.ingestion import ingest_paths
 from workers.settings import Settings
@@ -61,7 +61,7 @@ def _load(settings: Settings, size: Size, seed: int) -> Generated:
     note(f"1/4 Generated a fictional legislature with {generated.roll_calls:,} roll calls in {folder}")
     with settings.graph() as graph:
         if LEGISLATURE in legislatures(graph):
-            forget(graph, LEGISLATURE)
+            forget_legislature(settings, LEGISLATURE)
         report = ingest_paths(graph, [folder], legislature=LEGISLATURE)
     if report.rejections:
         raise JobError(f"a generated file was rejected: {report.rejections[0]}")
@@ -77,7 +77,7 @@ def _forecast(settings: Settings, generated: Generated) -> Forecast:
             "whip",
             legislature=LEGISLATURE,
             until=_TRAINED_UNTIL,
-            progress=lambda step, done, total: update(done, total or None),
+            progress=lambda step, done, total: update("Training", done, total),
         )
     note(f"3/4 Trained {run.id} on a worker, up to {_TRAINED_UNTIL}")
     start, end = _BACKTEST

@@ -38,7 +38,7 @@ def us(
     """Legislators, Voteview's roll calls and GovInfo's bills."""
     congresses = [current_congress()] if congress is None else parse_congresses(congress)
     with progress("Downloading") as update:
-        fetched = download_us(Settings.load(), congresses, bill_text, lambda text: update(text=text))
+        fetched = download_us(Settings.load(), congresses, bill_text, update)
     _load(fetched, as_json)
 
 
@@ -50,7 +50,7 @@ def uk(
 ) -> None:
     """Members, Hansard days and motion links."""
     with progress("Downloading") as update:
-        fetched = download_uk(Settings.load(), since, until, lambda text: update(text=text))
+        fetched = download_uk(Settings.load(), since, until, update)
     _load(fetched, as_json)
 
 
@@ -62,9 +62,7 @@ def _load(fetched: Fetched, as_json: bool) -> None:
     report = IngestReport(written=False)
     if fetched.paths:
         with open_graph() as graph, progress("Loading") as update:
-            report = ingest_paths(
-                graph, fetched.paths, progress=lambda step, done, total: update(done, total or None, step)
-            )
+            report = ingest_paths(graph, fetched.paths, progress=update)
     downloads = asdict(fetched) | {"paths": list(map(str, fetched.paths))}
     show_report(FetchReport(**msgspec.structs.asdict(report), downloads=downloads), as_json)
     if not as_json:

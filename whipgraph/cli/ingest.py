@@ -38,13 +38,7 @@ def ingest(
     name = legislature_name(legislature)
     with open_graph() as graph, progress("Loading") as update:
         report = ingest_paths(
-            graph,
-            paths,
-            legislature=name,
-            dry_run=dry_run,
-            strict=strict,
-            force=force,
-            progress=lambda step, done, total: update(done, total or None, step),
+            graph, paths, legislature=name, dry_run=dry_run, strict=strict, force=force, progress=update
         )
     show_report(report, as_json)
     refused = strict and bool(report.rejections or report.warnings)

@@ -58,7 +58,7 @@ def following(description: str) -> Iterator[Progress]:
     """A progress bar for a job. Ctrl-C stops the following, not the job."""
     try:
         with progress(description) as update:
-            yield lambda step, done, total: update(done, total or None, step)
+            yield update
     except KeyboardInterrupt:
         note("The job goes on. `whipgraph runs` shows it, and `whipgraph cancel ID` stops it.")
         raise typer.Exit(130) from None

@@ -96,9 +96,9 @@ def _cell(value: Any) -> str:
 
 @contextmanager
 def progress(description: str) -> Iterator[Callable[..., None]]:
-    """A progress bar, moved by `update(done=None, total=None, text=None)`.
+    """A progress bar, moved by `update(step, done=0, total=0)`.
 
-    Where standard error is not a terminal, each new `text` is printed once instead.
+    Where standard error is not a terminal, each new `step` is printed once instead.
     """
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
@@ -109,10 +109,10 @@ def progress(description: str) -> Iterator[Callable[..., None]]:
     ) as bar:
         task = bar.add_task(plain(description), total=None)
 
-        def update(done: float | None = None, total: float | None = None, text: str | None = None) -> None:
-            if text and not stderr.is_terminal and plain(text) != bar.tasks[0].description:
-                note(text)
-            bar.update(task, completed=done, total=total, description=plain(text) if text else None)
+        def update(step: str, done: int = 0, total: int = 0) -> None:
+            if not stderr.is_terminal and plain(step) != bar.tasks[0].description:
+                note(step)
+            bar.update(task, completed=done, total=total or None, description=plain(step))
 
         yield update
 

@@ -28,6 +28,8 @@ db.checkpoint.interval.time=30s
 # LOAD CSV may read no file and no URL.
 dbms.security.allow_csv_import_from_file_urls=false
 internal.dbms.cypher_ip_blocklist=0.0.0.0/0,::/0
+# The index of relationships by type slows every vote written, and no query of ours uses it.
+internal.dbms.index.skip_default_indexes_on_creation=true
 internal.dbms.bolt.netty_server_shutdown_quiet_period=0
 """
 
@@ -46,6 +48,12 @@ save ""
 _JAVA_OPTIONS = (
     "-XX:+UseParallelGC",
     "-XX:+ExitOnOutOfMemoryError",
+    # With its defaults the optimising compiler takes a quarter of a two-core machine during an ingest.
+    "-XX:MaxInlineLevel=5",
+    "-XX:FreqInlineSize=100",
+    "-XX:InlineSmallCode=600",
+    "-XX:Tier4InvocationThreshold=20000",
+    "-XX:Tier4CompileThreshold=60000",
     "-Dfile.encoding=UTF-8",
     "--add-opens=java.base/java.nio=ALL-UNNAMED",
     "--add-opens=java.base/java.io=ALL-UNNAMED",

@@ -22,8 +22,8 @@ def test_markup_and_terminal_escapes_are_shown_as_text(capsys):
     say(HOSTILE)
     print_table([{HOSTILE: HOSTILE}], title=HOSTILE)
     with progress("Working") as update:
-        update(1, 2, HOSTILE)
-        update(2, 2, HOSTILE)
+        update(HOSTILE, 1, 2)
+        update(HOSTILE, 2, 2)
     output = capsys.readouterr()
     assert output.out.count(SHOWN) == 4
     assert output.err == SHOWN + "\n"

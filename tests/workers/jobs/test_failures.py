@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from graphstore import jobs
-from tests.workers.jobs.waiting import eventually
+from tests.waiting import eventually
 from whipgraph import services
 from workers import recovery
 from workers.broker import announce

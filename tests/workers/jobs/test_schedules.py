@@ -10,7 +10,7 @@ from graphstore import jobs, runs, schedules
 from graphstore.nodes import now
 from graphstore.runs import Run
 from graphstore.schedules import Plan
-from tests.workers.jobs.waiting import eventually
+from tests.waiting import eventually
 from whipgraph import services
 from workers import scheduling
 from workers.errors import RequestError

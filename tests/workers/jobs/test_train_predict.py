@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from graphstore import forecasts, jobs, runs
-from tests.workers.jobs.waiting import eventually
+from tests.waiting import eventually
 from whipgraph import services
 from workers import client
 from workers.errors import JobError, RequestError
