@@ -5,12 +5,9 @@
 
 import dataclasses
 import datetime as dt
-import multiprocessing
-import resource
 import sys
 import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +15,7 @@ import numpy as np
 import pandas as pd
 import torch
 
+from benchmarks.measuring import measure
 from graphstore.export import export
 from graphstore.snapshot import Snapshot
 from learners.device import best_device, grad_scaler
@@ -46,9 +44,8 @@ def corpus() -> Snapshot:
 def train(folder: Path) -> None:
     corpus().save(folder / "uk")
     for label, minutes in (("cold", 15), ("embeddings cached", 3)):
-        seconds, peak, _ = in_new_process(folder / "uk", folder, {})
         print(
-            f"train tec, {label}: {seconds / 60:.1f} min (target: under {minutes}), {peak:.1f} GB (under 4)"
+            f"train tec, {label}: {measure(_fit, folder / 'uk', folder, {})} (target: {60 * minutes} s, 4 GB)"
         )
 
 
@@ -88,7 +85,7 @@ def scale(folder: Path) -> None:
     for speeches in (PARLVOTE_SPEECHES // 10, PARLVOTE_SPEECHES):
         place = folder / str(speeches)
         generated(speeches).save(place / "snapshot")
-        seconds, peak, start = in_new_process(place / "snapshot", place, {"epochs": 1})
+        seconds, peak, start, _ = measure(_fit, place / "snapshot", place, {"epochs": 1})
         measured.append((seconds, peak))
         print(f"{speeches:,} speeches: {seconds:.0f} s, {peak:.2f} GB ({start:.2f} GB before any data)")
     time_ratio, memory_ratio = np.divide(measured[1], measured[0])
@@ -127,21 +124,9 @@ def generated(speeches: int) -> Snapshot:
     )
 
 
-def in_new_process(snapshot: Path, folder: Path, options: dict[str, Any]) -> tuple[float, float, float]:
-    """The seconds that a training takes, and the peak gigabytes at its end and before its start."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(_fit, snapshot, folder, options).result()
-
-
-def _fit(snapshot: Path, folder: Path, options: dict[str, Any]) -> tuple[float, float, float]:
-    before, start = _peak(), time.perf_counter()
+def _fit(snapshot: Path, folder: Path, options: dict[str, Any]) -> None:
     workspace = Workspace(folder / "cache", Path(tempfile.mkdtemp(dir=folder)))
     Tec.fit(View(Snapshot.load(snapshot)), Training(UNTIL, options=options), workspace)
-    return time.perf_counter() - start, _peak(), before
-
-
-def _peak() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
 
 
 if __name__ == "__main__":

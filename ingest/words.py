@@ -34,4 +34,4 @@ def vote_choice(word: str) -> Choice | None:
 def is_placeholder(member_id: str | None) -> bool:
     """Whether a member id is missing or stands for nobody, as ``0000000``, ``S000`` and ``unknown`` do."""
     text = (member_id or "").strip().lower()
-    return bool(re.fullmatch(r"[a-z]?0+(\.0+)?|[-?]*|n/?a|#n/a|nan|none|null|unknown", text))
+    return bool(re.fullmatch(r"[a-z]?0+(\.0+)?|[\W_]*|n/?a|#n/a|nan|none|null|unknown", text))

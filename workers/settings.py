@@ -64,6 +64,7 @@ class Settings(BaseSettings):
     neo4j_heap: MemorySize = "2g"
     neo4j_page_cache: MemorySize = "2g"
     neo4j_java_options: str = ""
+    neo4j_config: str = ""
 
     lease_seconds: float = Field(30, gt=0)
 

@@ -7,6 +7,10 @@ from graphstore import schema
 #: These differ between two loads of the same files.
 OF_THE_LOAD = ("loaded_at", "sources")
 
+COUNTS = """
+MATCH (r:RollCall) RETURN count(r), sum(COUNT { (r)<-[:VOTED {choice: 'yes'}]-() }),
+  sum(COUNT { (r)<-[:VOTED {choice: 'no'}]-() })
+"""
 _NODES = "MATCH (n) WHERE any(label IN labels(n) WHERE label IN $labels) RETURN labels(n), properties(n)"
 _EDGES = "MATCH (a)-[r]->(b) RETURN labels(a), a.id, type(r), labels(b), b.id, properties(r)"
 

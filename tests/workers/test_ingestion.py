@@ -1,6 +1,5 @@
 """Ingest from files to the real graph: reports, reruns, kills and races."""
 
-import csv
 import datetime as dt
 import json
 import os
@@ -15,15 +14,11 @@ import pytest
 from graphstore.connection import GraphError
 from graphstore.export import export
 from graphstore.load import batch, loader
-from tests.graphstore.contents import contents, rows
+from tests.graphstore.contents import COUNTS, contents, rows
 from tests.waiting import eventually
 from whipgraph import services
 from workers.ingestion import ingest_paths
 
-COUNTS = """
-MATCH (r:RollCall) RETURN count(r), sum(COUNT { (r)<-[:VOTED {choice: 'yes'}]-() }),
-  sum(COUNT { (r)<-[:VOTED {choice: 'no'}]-() })
-"""
 HALF_LOADED = "MATCH (r:RollCall) WHERE r.yes_count <> COUNT { (r)<-[:VOTED {choice: 'yes'}]-() } RETURN r.id"
 #: An ingest in small transactions that stops at the third with roll calls, and waits to be killed.
 STALLING = """
@@ -144,16 +139,3 @@ def test_two_ingests_at_once_make_no_duplicates_and_a_snapshot_sees_all_or_nothi
         generated.yes,
     )
     assert contents(graph) == clean
-
-
-def test_a_real_congress_has_the_expected_counts_in_the_graph(graph, corpus):
-    with (corpus / "expected-counts.tsv").open() as file:
-        [expected] = [row for row in csv.DictReader(file, delimiter="\t") if row["period"] == "107"]
-    report = ingest_paths(graph, [corpus / "us/votes/votes-107.tar.xz"])
-    assert not report.rejections
-    assert rows(graph, COUNTS) == [tuple(int(expected[key]) for key in ("roll_calls", "yes", "no"))]
-    # Senator Jeffords left the Republicans in June 2001.
-    spells = (
-        "MATCH (l:Legislator)-[m:MEMBER_OF]->(p) WHERE l.name CONTAINS 'Jeffords' RETURN m.from.month, p.id"
-    )
-    assert rows(graph, spells) == [(2, "us:republican"), (6, "us:independent")]

@@ -91,7 +91,7 @@ def launch_neo4j(service: Service, settings: Settings) -> None:
     ]
     port = service.claim_port(settings.neo4j_port)
     conf = _NEO4J_CONF.format(host=HOST, port=port, page_cache=settings.neo4j_page_cache)
-    write_private(folder / "conf/neo4j.conf", conf)
+    write_private(folder / "conf/neo4j.conf", f"{conf}{settings.neo4j_config}\n")
     folder.chmod(0o700)
     environment = {**os.environ, "NEO4J_HOME": str(folder), "NEO4J_CONF": str(folder / "conf")}
     if not (folder / "data/databases").exists():

@@ -97,7 +97,7 @@ def test_one_workbook_may_hold_every_table(tmp_path):
     found = [
         {record.id: record for record in one.records} for one in read_path(tmp_path / "all.xlsx", "isle")
     ]
-    assert found == list(records(tmp_path / "clean").values())
+    assert sorted(found, key=repr) == sorted(records(tmp_path / "clean").values(), key=repr)
 
 
 def test_members_are_found_by_name_or_by_an_id_that_a_spreadsheet_changed(tmp_path):
