@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 TEST_PROCESSES ?= 2
 
-.PHONY: install demo test lint constraints
+.PHONY: install demo test lint docs constraints
 
 install: $(INSTALLED)
 
@@ -20,6 +20,9 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
+
+docs: $(INSTALLED)
+	$(BIN)/python -m docs.schema > docs/schema.md
 
 # Pins what pyproject.toml adds and keeps the other pins. UPGRADE=--upgrade moves them all.
 constraints: $(BIN)/uv

@@ -40,7 +40,8 @@ ROLL_CALLS_A_DAY, PLAIN_ROLL_CALLS = 15, 300
 
 _COUNTS = """
 MATCH (r:RollCall)
-RETURN r.legislature, CASE r.legislature WHEN 'us' THEN substring(r.session, 3) ELSE toString(r.date.year) END,
+RETURN r.legislature,
+  CASE r.legislature WHEN 'us' THEN substring(r.session, 3) ELSE toString(r.date.year) END,
   count(r), sum(COUNT { (r)<-[:VOTED {choice: 'yes'}]-() }), sum(COUNT { (r)<-[:VOTED {choice: 'no'}]-() })
 """
 _PLAIN = """

@@ -1,48 +1,47 @@
 """The whip forecaster's speed: ``python -m benchmarks.whip``.
 
-Reads the US corpus from the graph of WHIPGRAPH_HOME, and writes nothing to it. A forecast is timed as a warm worker
-makes it, from a view and a model in memory to the members' probabilities and the whip count.
+Reads the US corpus from the graph of WHIPGRAPH_HOME, where it leaves a current run and a few forecasts.
 """
 
 import datetime as dt
-import resource
 import statistics
-import tempfile
 import time
-from pathlib import Path
 
-from graphstore.export import export
-from learners.model import Training, Workspace
-from learners.view import View
-from learners.whip.model import Whip
+import psutil
+
+from graphstore.forecasts.subjects import pending
 from whipgraph.services import ensure
+from workers import client
+from workers.presence import live_workers
 from workers.settings import Settings
 
-TRAINING = Training(since=dt.date(2005, 1, 4), until=dt.date(2013, 1, 2))
-FORECAST_DAY = dt.date(2014, 1, 2)
+SINCE, UNTIL = dt.date(2005, 1, 4), dt.date(2013, 1, 2)
 BILLS = 5
 
 
-def main(workspace: Workspace) -> None:
-    with ensure(Settings.load()).graph() as graph:
-        snapshot = export(graph, "us", FORECAST_DAY)
-    start = time.perf_counter()
-    model = Whip.fit(View(snapshot.cut(TRAINING.until + dt.timedelta(days=1))), TRAINING, workspace)
-    minutes, peak = (
-        (time.perf_counter() - start) / 60,
-        resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20,
-    )
-    print(f"train whip on 109-112: {minutes:.1f} min (target: under 5), {peak:.1f} GB (under 6)")
+def main() -> None:
+    settings, peak = ensure(Settings.load(), worker=True), 0
 
-    view, seconds = View(snapshot), []
-    for bill in snapshot.measures.query("type == 'bill'").sort_values("known")["id"].tail(BILLS + 1):
+    def watch(*step: object) -> None:
+        nonlocal peak
+        for worker in live_workers(settings):
+            peak = max(peak, psutil.Process(worker.pid).memory_info().rss)
+
+    start = time.perf_counter()
+    run = client.train(settings, "whip", legislature="us", since=SINCE, until=UNTIL, progress=watch)
+    print(f"train on 109-112: {time.perf_counter() - start:.0f} s, {peak / 1e9:.1f} GB (target: 300 s, 6 GB)")
+    print(f"by step: {run.timings}")
+
+    with settings.graph() as graph:
+        bills = [bill for bill in pending(graph, "us", 100) if bill.startswith("us:h")][: BILLS + 1]
+    seconds = []
+    for bill in bills:
         start = time.perf_counter()
-        model.predict(view, view.pending(bill, FORECAST_DAY, "us:house"), workspace)
+        client.predict(settings, "whip", bill=bill)
         seconds.append(time.perf_counter() - start)
     warm = statistics.median(seconds[1:])
-    print(f"forecast one House bill: {warm:.2f} s warm (target: under 2), {seconds[0]:.2f} s the first time")
+    print(f"forecast a House bill: {warm:.2f} s warm (target: 2 s), {seconds[0]:.1f} s the first time")
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        main(Workspace(Path(folder), Path(folder)))
+    main()

@@ -152,7 +152,10 @@ class Graph:
             for statement in wanted.values():
                 tx.run(statement).consume()
 
-        self.transact(define)
+        try:
+            self.transact(define)
+        except GraphError:  # IF NOT EXISTS fails where another process defines the same at that moment.
+            self.transact(define)
         self.read("CALL db.awaitIndexes(3600)")
         self.write("MERGE (:Meta {id: 'lock'})")
         with self.locked():

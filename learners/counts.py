@@ -1,7 +1,8 @@
 """Whip counts: from each member's chance of voting yes to the chamber's tally.
 
-Members move together, so the tally is simulated with a Gaussian copula. Each member keeps their own probability,
-but their luck is partly the chamber's and partly their party's. Whether they vote at all is drawn the same way.
+Members move together, so the tally is simulated with a Gaussian copula. Each member keeps their own
+probability, but their luck is partly the chamber's and partly their party's. Whether they vote at all is
+drawn the same way.
 """
 
 import itertools
@@ -45,8 +46,8 @@ class Spread:
         if len(polls) < 20:
             return best
         grid = {
-            "side": (0.2, 0.35, 0.5, 0.6, 0.7, 0.8, 0.9),
-            "turnout": (0.01, 0.03, 0.1, 0.2, 0.35, 0.5, 0.7),
+            "side": (0.2, 0.35, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95),
+            "turnout": (0.01, 0.03, 0.1, 0.2, 0.35, 0.5, 0.7, 0.85),
         }
         for name, values in itertools.islice(itertools.cycle(grid.items()), 3):
             tried = [replace(best, **{name: value}) for value in values]
@@ -97,7 +98,7 @@ def passes(yes: np.ndarray, no: np.ndarray, seats: int, threshold: str | None) -
 
 
 def turnout(view: View, questions: pd.DataFrame, members: pd.DataFrame) -> np.ndarray:
-    """Each row's chance of voting yes or no at all, from the member's attendance before the question's day."""
+    """Each row's chance of voting yes or no at all, from the member's attendance on earlier days."""
     asked = questions.set_index("id").loc[members["question"], ["chamber", "date"]]
     legislators = members["legislator"].to_numpy(object)
     chances = np.empty(len(members))
@@ -108,7 +109,7 @@ def turnout(view: View, questions: pd.DataFrame, members: pd.DataFrame) -> np.nd
 
 
 def attendance(recent: Recent, half_life: float) -> np.ndarray:
-    """The share of roll calls that each member voted in since they first did. ``half_life`` is in roll calls."""
+    """The share of roll calls that each member voted in since their first, by which ``half_life`` counts."""
     voted = recent.sides[~recent.roll_calls["partial"].to_numpy()][-int(8 * half_life) :] != 0
     weights = 0.5 ** (np.arange(len(voted))[::-1, None] / half_life)
     began = recent.sides[: len(recent.sides) - len(voted)].any(axis=0) | np.logical_or.accumulate(voted)

@@ -75,7 +75,7 @@ def ask_draft(
 ) -> tuple["View", pd.DataFrame]:
     """A view that holds the draft, and the question of a vote on it at the end of ``day``.
 
-    The question's id is ``<legislature>:draft:<digest>``. The chamber defaults to the bill's, then the sponsor's.
+    The question's id is ``<legislature>:draft:<digest>``. The chamber defaults to the bill's or sponsor's.
     """
     question = f"{view.legislature}:draft:{draft.digest}"
     today, eve = pd.Timestamp(day), pd.Timestamp(day) - pd.Timedelta(days=1)

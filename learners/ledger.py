@@ -51,6 +51,13 @@ class Ledger:
         voters, matrix = self._matrix
         return matrix[rows].take(voters.get_indexer(legislators), axis=1)
 
+    def lines(self, row: int) -> dict[str, float]:
+        """Each party's mean side on a roll call, over those who voted yes or no."""
+        voters, parties = self.listed(row)
+        sides = self.sides(np.array([row]), self.people[voters].to_numpy())[0]
+        voting = np.unique(parties[(sides != 0) & (parties != NO_PARTY)])
+        return {self.parties[party]: sides[(parties == party) & (sides != 0)].mean() for party in voting}
+
     @cached_property
     def margins(self) -> np.ndarray:
         """Yes votes less no votes, for each roll call."""

@@ -6,6 +6,7 @@ columns in ``QUESTION_COLUMNS``; frames about them name them in a ``question`` c
 
 import copy
 import datetime as dt
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -125,6 +126,15 @@ class View:
         sides = self._ledger.sides(rows, legislators)
         return Recent(self._roll_calls.take(rows), sides, self._ledger.margins[rows])
 
+    def lines_elsewhere(self, bill: str, chamber: str, day: dt.date) -> dict[str, float]:
+        """Each party's mean side when another chamber last voted to pass ``bill`` before ``day``."""
+        rows = [
+            row
+            for row, known, where in self._passage_votes.get(bill, ())
+            if where != chamber and known < pd.Timestamp(day)
+        ]
+        return self._ledger.lines(rows[-1]) if rows else {}
+
     def seats(self, questions: pd.DataFrame) -> pd.DataFrame:
         """question, legislator, party: who sat, whether or not they voted.
 
@@ -190,6 +200,11 @@ class View:
         """The title, purpose or wording of each question's ``measure`` (or ``bill``), by question id."""
         titles = self._measures["title"].reindex(questions[column]).fillna("")
         return pd.Series(titles.to_numpy(), index=questions["id"].to_numpy(), dtype=object)
+
+    def origins(self, questions: pd.DataFrame) -> np.ndarray:
+        """The chamber in which each question's bill began. Where that is unknown, the question's own."""
+        origins = self._measures["chamber"].reindex(questions["bill"]).to_numpy()
+        return np.where(pd.isna(origins), questions["chamber"], origins)
 
     def texts(
         self, questions: pd.DataFrame, kind: str = "summary", known_by: dt.date | None = None
@@ -262,6 +277,15 @@ class View:
         terms = self._snapshot.terms
         seated = terms.loc[terms["known"] <= pd.Timestamp(day), "chamber"]
         return sorted({*seated.unique(), *self.before(day).roll_calls["chamber"].unique()})
+
+    @cached_property
+    def _passage_votes(self) -> dict[str, list[tuple[int, pd.Timestamp, str]]]:
+        """By measure: the row, day and chamber of each vote to pass it or to end debate on it."""
+        found = defaultdict(list)
+        rows = self._roll_calls[self._roll_calls["kind"].isin(("passage", "passage-suspension", "cloture"))]
+        for row, measure, day, chamber in rows[["measure", "date", "chamber"]].itertuples():
+            found[measure].append((row, day, chamber))
+        return found
 
     @cached_property
     def _memberships(self) -> pd.DataFrame:

@@ -57,7 +57,7 @@ def restore_backup(
             with settings.graph(restoring=True) as graph, graph.locked():
                 if not (replace or backup.is_empty(graph)):
                     raise BackupError(
-                        f"the graph at {graph.uri} is not empty; --replace deletes its data, runs and schedules"
+                        "the graph is not empty; --replace deletes its data, runs and schedules"
                     )
                 replaced = {run.id for run in runs.find(graph)} - models.keys()
                 for run, names in models.items():

@@ -95,7 +95,8 @@ class Storage:
             self._fs.makedirs(target.rpartition("/")[0], exist_ok=True)
             partial = f"{target}.partial-{uuid.uuid4().hex}"
             self._fs.put_file(str(path), partial)
-            self._fs.mv(partial, target)
+            self._fs.cp_file(partial, target)  # `mv` would read the names as patterns
+            self._fs.rm_file(partial)
         self._fs.pipe_file(f"{self._root}/{name}/{COMPLETE}", b"")
 
     def _download(self, name: str, folder: Path) -> None:

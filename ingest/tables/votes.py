@@ -117,8 +117,8 @@ def _describe(sheet: Sheet, people: People, row: Row, fields: dict[str, Any], fi
     for name, value in stated.items():
         if value is not None and fields.setdefault(name, value) != value:
             raise sheet.fault(
-                f"roll call {quoted(row['roll_call_id'])}, first on line {first_line}, has two values for {name}: "
-                f"{quoted(fields[name])} and {quoted(value)}; different roll calls need different ids"
+                f"roll call {quoted(row['roll_call_id'])}, first on line {first_line}, has two values "
+                f"for {name}: {quoted(fields[name])} and {quoted(value)}; two roll calls need two ids"
             )
 
 

@@ -63,7 +63,7 @@ _FIRST_WORD = re.compile(
     r"Motion|Am|An? |Gov|Manu|rose|claim|Brou|Main|Orig|Ques|Res|Deba|Proc|Clau|Sched|Bill|Ord|Hou|Ayes|Div"
     r"|Lords|New c|The (?:House|Committee|debate)"
 )
-_CLUES = ("uestion", "interrupted", "lapsed")
+_CLUES = ("uestion", "interrupted", "lapsed", "challenged")
 #: Events whose line holds a question, and may be broken over several paragraphs.
 _WORDED = (Event.MOTION, Event.PUT, Event.PROPOSED, Event.RESUMED, Event.RESOLVED)
 _RUN_ON = re.compile(r"(?<=[).]) ?(?=Question (?:put|agreed to)|Brought up|Resolved,|House adjourned)")

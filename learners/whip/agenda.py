@@ -23,10 +23,13 @@ class Agenda:
         self.forms = (
             wording.cues(questions["form"].fillna("") + " " + asked.str[:_OPENING], wording.FORMS) > 0
         )
-        self.topics = wording.cues(texts, wording.TOPICS) > 0
-        self.on_bill = (questions["measure"] == questions["bill"]).to_numpy() & questions[
-            "bill"
-        ].notna().to_numpy()
+        topics = wording.cues(texts, wording.TOPICS) > 0
+        flags = topics.to_numpy(np.float32)
+        self.topic_vectors = flags / np.sqrt(flags.sum(axis=1, keepdims=True) + 0.3)
+        bills = wording.cues(view.titles(questions, "bill").reset_index(drop=True), wording.BILLS) > 0
+        self.topics = topics.join(bills)
+        self.other_chamber = view.origins(questions) != questions["chamber"].to_numpy()
+        self.on_bill = ((questions["measure"] == questions["bill"]) & questions["bill"].notna()).to_numpy()
 
         sponsors = view.sponsors(questions, cosponsors=False).sort_values(["of", "legislator"])
         own = self._first(
@@ -55,7 +58,7 @@ class Agenda:
     def _direction(self) -> np.ndarray:
         """-1 where a yes is a vote against the measure, as on tabling it or sending it back, else 1.
 
-        Features and trees deal in support for the measure, so tabling an amendment teaches about adopting one.
+        The model deals in support for the measure, so tabling an amendment teaches about adopting one.
         """
         forms = self.forms
         against = (

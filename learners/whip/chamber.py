@@ -51,7 +51,7 @@ class Chamber:
         return np.array([self._seats.get(legislator, -1) for legislator in legislators], dtype=int)
 
     def mean_departure(self, weights: np.ndarray) -> np.ndarray:
-        """Each member's departure from their party under ``weights``: kinds by latest roll calls by parties."""
+        """Each member's departure from their party. ``weights`` are kinds by roll calls by parties."""
         recent = slice(len(self.rows) - weights.shape[1], None)
         means = []
         for party, bench in enumerate(self.benches):
@@ -63,11 +63,9 @@ class Chamber:
 
     def _turnout(self, voters: np.ndarray) -> np.ndarray:
         """Each party's turnout on each roll call, among members who had begun to vote by then."""
-        first = (
-            np.where(self.voted.any(axis=0), self.voted.argmax(axis=0), len(voters)) if len(voters) else None
-        )
-        if first is None:
+        if not len(voters):
             return voters
+        first = np.where(self.voted.any(axis=0), self.voted.argmax(axis=0), len(voters))
         rows = np.arange(len(voters))
         begun = np.stack(
             [np.sort(first[bench]).searchsorted(rows, "right") for bench in self.benches], axis=1
@@ -75,8 +73,8 @@ class Chamber:
         return (voters / np.maximum(begun, 1)).astype(np.float32)
 
     def _find_power(self, outcomes: np.ndarray, sessions: np.ndarray) -> None:
-        """Of the two largest parties, the one with more seats behind it leads. Small parties count for the one
-        they vote with, and a dead heat goes to the one that has been winning."""
+        """Of the two largest parties, the one with more seats behind it leads. Small parties count for the
+        one they vote with, and a dead heat goes to the one that has been winning."""
         first, second = np.resize(np.argsort(-self.sizes, kind="stable"), 2)
         split = self.lines[:, first] - self.lines[:, second]
         lean = np.sign((fading(len(split), 100) * split) @ self.lines)
@@ -93,7 +91,7 @@ class Chamber:
         self.same_era = sign * np.bincount(sessions, wins)[sessions] >= 0
 
     def _habits(self) -> dict[str, np.ndarray]:
-        """How each member departs from their party, in each way that it and the party opposite can line up."""
+        """How each member departs from their party, for each way that it and its opposite can line up."""
         own = (self.lines[-HABIT_WINDOW:] + 1) / 2
         other = own[:, self.opposite]
         slow, fast = (fading(len(own), life)[:, None] for life in (400, 60))
@@ -113,7 +111,7 @@ class Chamber:
         return habits
 
     def _likeness(self) -> np.ndarray:
-        """How alike two members' departures are. The last row and column stand for anyone who does not sit."""
+        """How alike two members' departures are. The last row and column are for anyone who does not sit."""
         departures = self.departures[-HABIT_WINDOW:]
         scaled = departures / np.sqrt((departures**2).sum(axis=0) + 1)
         return np.pad(scaled.T @ scaled, (0, 1))

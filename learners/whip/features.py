@@ -1,4 +1,4 @@
-"""What the trees see: a row for each party and a row for each seat of a question.
+"""What the model sees: a row for each party and a row for each seat of a question.
 
 A feature is named ``group.detail``; reasons are given by group. No feature names a party, a member or a year.
 """
@@ -61,6 +61,7 @@ def blocks(view: View, questions: pd.DataFrame) -> Iterator[Block]:
             for of_parties, of_members in (
                 _authorship(chamber, agenda, row, signed.cosponsors(question.id, chamber)),
                 _precedents(chamber, evidence),
+                _elsewhere(view, chamber, question),
                 _debate(chamber, signed.speeches(question.id, chamber)),
             ):
                 parties |= of_parties
@@ -141,11 +142,12 @@ def _question(question: Any, agenda: Agenda, row: int) -> Columns:
         },
         **{
             f"topic.{name}": flag
-            for name, flag in zip(wording.TOPICS, agenda.topics.to_numpy()[row], strict=True)
+            for name, flag in zip(agenda.topics, agenda.topics.to_numpy()[row], strict=True)
         },
         "question.threshold": _THRESHOLDS.get(question.threshold, 0.5),
         "question.direction": agenda.direction[row],
         "question.on_bill": agenda.on_bill[row],
+        "question.other_chambers_bill": agenda.other_chamber[row],
         "topic.length": agenda.terms.indptr[row + 1] - agenda.terms.indptr[row],
         "turnout.weekday": question.date.weekday(),
     }
@@ -175,10 +177,7 @@ def _authorship(chamber: Chamber, agenda: Agenda, row: int, signed: np.ndarray) 
     recent = slice(-HABIT_WINDOW, None)
     lines, sides, departures = chamber.lines[recent], chamber.sides[recent], chamber.departures[recent]
     fade = fading(len(lines), 300)
-    if seat >= 0:
-        voice = sides[:, seat]
-    else:
-        voice = lines @ np.nan_to_num(ours).astype(np.float32)
+    voice = sides[:, seat] if seat >= 0 else lines @ np.nan_to_num(ours).astype(np.float32)
     gap = (voice[:, None] - lines) * np.abs(voice)[:, None]
     agreement = np.where(voice.any(), (fade * voice) @ lines / (fade @ np.abs(voice) + 1), np.nan)
     count = np.bincount(chamber.party_of, signed)
@@ -222,11 +221,11 @@ def _precedents(chamber: Chamber, evidence: Evidence) -> tuple[Columns, Columns]
     mass = weights @ chamber.took_part
     lines = np.where(mass > 0, weights @ chamber.lines / (mass + 0.02), np.nan)
     near = chamber.lines[evidence.nearest]
-    blended = evidence.blend @ near
+    blended = evidence.line_blend @ near
     parties = {
         "similar.blend": blended,
         "similar.blend_opposite": blended[chamber.opposite],
-        "similar.blend_unity": evidence.blend @ (np.abs(near) - 0.8),
+        "similar.blend_unity": evidence.line_blend @ (np.abs(near) - 0.8),
         "similar.doubt": evidence.doubt,
         "similar.closest": evidence.closest,
     }
@@ -239,9 +238,18 @@ def _precedents(chamber: Chamber, evidence: Evidence) -> tuple[Columns, Columns]
     chosen = np.stack([evidence.weights[name] for name in _MEMBER_AVERAGES])
     departures = chosen @ chamber.departures / (chosen @ chamber.voted + 0.1)
     members = {f"own.{name}": values for name, values in zip(_MEMBER_AVERAGES, departures, strict=True)}
-    members["own.blend"] = evidence.blend @ chamber.departures[evidence.nearest]
+    members["own.blend"] = evidence.member_blend @ chamber.departures[evidence.nearest]
+    members["own.line_blend"] = evidence.line_blend @ chamber.departures[evidence.nearest]
     members["affinity.blend"] = chamber.likeness[:-1, :-1] @ members["own.blend"] / len(chamber.members)
     return parties, members
+
+
+def _elsewhere(view: View, chamber: Chamber, question: Any) -> tuple[Columns, Columns]:
+    """How each party last voted on the same bill in another chamber."""
+    lines = {}
+    if question.bill and question.bill == question.measure:
+        lines = view.lines_elsewhere(question.bill, question.chamber, question.date)
+    return {"earlier.elsewhere": [lines.get(party, np.nan) for party in chamber.parties]}, {}
 
 
 def _debate(chamber: Chamber, said: np.ndarray) -> tuple[Columns, Columns]:

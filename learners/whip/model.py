@@ -1,8 +1,7 @@
 """The whip forecaster, as the workers and the evaluation harness see it."""
 
-import json
 import math
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self
@@ -19,8 +18,7 @@ from learners.view import View
 from learners.whip.features import blocks
 from learners.whip.reasons import reasons
 from learners.whip.tables import Tables
-from learners.whip.training import Forests, Trainer
-from learners.whip.trees import Forest
+from learners.whip.training import Stages, Trainer
 
 FORMAT_VERSION = 1
 _FILE = "whip.json"
@@ -33,48 +31,48 @@ _COLUMNS = ["question", "legislator", "party", "p_yes", "p_vote", "unseen", "rea
 
 @dataclass(frozen=True)
 class Whip:
-    forests: Forests
+    stages: Stages
     spread: Spread
     settings: dict[str, Any]
     metrics: dict[str, Any]
+    format_version: int = FORMAT_VERSION
 
     @classmethod
     def fit(cls, view: View, training: Training, workspace: Workspace) -> Self:
         trainer = Trainer(view, training, workspace)
         with threadpool_limits(1, "blas"):
-            forests = trainer.train()
+            stages = trainer.train()
         asked = trainer.questions[trainer.held_out]
         settings = msgspec.structs.asdict(trainer.options) | {
             "validate_from": str(asked["date"].min().date())
         }
         asked = asked.iloc[:: math.ceil(len(asked) / _VALIDATED)]
-        members = _predict(forests.blind_to_validation(), view, asked, workspace, "validation")
+        members = _predict(stages.blind_to_validation(), view, asked, workspace, "validation")
         spread, scores = _validate(asked, members, trainer.votes)
-        return cls(forests, spread, settings, {"roll_calls": len(trainer.questions), "validation": scores})
+        return cls(stages, spread, settings, {"roll_calls": len(trainer.questions), "validation": scores})
 
     def predict(self, view: View, questions: pd.DataFrame, workspace: Workspace) -> Predictions:
-        members = _predict(self.forests, view, questions, workspace, "predict")
+        members = _predict(self.stages, view, questions, workspace, "predict")
         return Predictions(members.drop(columns="party"), whip_counts(view, questions, members, self.spread))
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / _FILE).write_text(json.dumps({"format_version": FORMAT_VERSION, **asdict(self)}))
+        (folder / _FILE).write_bytes(msgspec.json.encode(self))
 
     @classmethod
     def load(cls, folder: Path) -> Self:
         path = folder / _FILE
         try:
-            saved = json.loads(path.read_text())
+            saved = msgspec.json.decode(path.read_bytes())
             if saved["format_version"] > FORMAT_VERSION:
                 raise LearnerError(f"{path}: written by a newer whipgraph; upgrade to read it")
-            forests = Forests(*(Forest(**saved["forests"][field.name]) for field in fields(Forests)))
-            return cls(forests, Spread(**saved["spread"]), saved["settings"], saved["metrics"])
+            return msgspec.convert(saved, cls)
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise LearnerError(f"{path}: missing, damaged or not a whip model ({error})") from error
 
 
 def _predict(
-    forests: Forests, view: View, questions: pd.DataFrame, workspace: Workspace, step: str
+    stages: Stages, view: View, questions: pd.DataFrame, workspace: Workspace, step: str
 ) -> pd.DataFrame:
     found = []
     stream = blocks(view, questions)
@@ -83,24 +81,26 @@ def _predict(
         for done in range(0, len(questions), _BATCH):
             workspace.progress(step, done, len(questions))
             if batch := list(islice(stream, _BATCH)):
-                found.append(_members(forests, Tables.of(batch)))
+                found.append(_members(stages, Tables.of(batch)))
     workspace.progress(step, len(questions), len(questions))
     return pd.concat(found, ignore_index=True) if found else pd.DataFrame(columns=_COLUMNS)
 
 
-def _members(forests: Forests, tables: Tables) -> pd.DataFrame:
+def _members(stages: Stages, tables: Tables) -> pd.DataFrame:
     """A prediction is the sum of the terms that its reasons name."""
     inputs = tables.party_inputs()
-    line, unity = forests.line.explain(inputs), forests.unity.predict(inputs)
-    member = forests.member.explain(tables.member_inputs(line.sum(axis=1).to_numpy(), unity))
+    line = stages.line_trees.explain(inputs).add(stages.line_nets.explain(inputs), fill_value=0) / 2
+    unity = stages.unity.each(inputs).mean(axis=0)
+    member = stages.member.explain(tables.member_inputs(line.sum(axis=1).to_numpy(), unity))
     terms = line.take(tables.members["row"]).reset_index(drop=True).add(member, fill_value=0)
     terms = terms.mul(tables.of_party("direction"), axis=0)
     columns = (
         tables.of_party("question"),
         tables.members["legislator"],
         tables.of_party("party"),
-        expit(terms.sum(axis=1)),
-        expit(forests.turnout.predict(tables.turnout_inputs())),
+        # The last digits of a matrix product depend on how many rows it has.
+        expit(terms.sum(axis=1)).round(6),
+        expit(stages.turnout.each(tables.turnout_inputs())[0]),
         tables.members["record.record"] == 0,
         reasons(terms),
     )

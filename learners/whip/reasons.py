@@ -30,7 +30,7 @@ GROUPS = {
 
 
 def reasons(terms: pd.DataFrame) -> np.ndarray:
-    """For each row of log-odds towards yes, by group, a list such as ``["Towards no: who has cosponsored"]``."""
+    """From each row of log-odds by group, a list such as ``["Towards no: who has cosponsored"]``."""
     values = terms.to_numpy()
     top = np.argsort(-np.abs(values), axis=1, kind="stable")[:, :MOST]
     largest = np.take_along_axis(values, top, axis=1)

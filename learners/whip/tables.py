@@ -1,4 +1,4 @@
-"""Blocks of features, stacked into the tables that trees read."""
+"""Blocks of features, stacked into the tables that trees and networks read."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ import pandas as pd
 
 from learners.whip.features import Block, Columns
 
-#: Party features that the member trees see too.
+#: Party features that the members' models see too.
 _SHARED = (
     "side.",
     "standing.",
@@ -65,7 +65,7 @@ class Tables:
         ]
 
     def member_inputs(self, line: np.ndarray, unity: np.ndarray) -> pd.DataFrame:
-        """``line`` and ``unity`` are the party trees' log-odds for each party row."""
+        """``line`` and ``unity`` are log-odds for each party row."""
         opposite = line[self.parties["opposite"]]
         outlook = {"outlook.line": line, "outlook.unity": unity, "outlook.opposite": opposite}
         shared = self.parties[[name for name in self.parties if name.startswith(_SHARED)]].assign(**outlook)
@@ -79,6 +79,11 @@ class Tables:
             + ours * theirs * inputs["record.all_for"]
             + (1 - ours) * (1 - theirs) * inputs["record.all_against"]
         )
+        # The same departure means more, in log-odds, where the party is nearly of one mind.
+        inputs["outlook.doubt"] = doubt = 4 * ours * (1 - ours)
+        for name in ("own.blend", "own.author.any", "affinity.blend", "record.expected"):
+            inputs[f"{name}_scaled"] = inputs[name] / (doubt + 0.2)
+        inputs["record.away"] = inputs["record.independence"] * (2 * ours - 1)
         return inputs
 
     def turnout_inputs(self) -> pd.DataFrame:

@@ -2,11 +2,10 @@
 
 import datetime as dt
 import hashlib
-import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import msgspec
 import numpy as np
@@ -16,6 +15,7 @@ from learners.ledger import sides_of
 from learners.model import LearnerError, Training, Workspace
 from learners.view import View
 from learners.whip.features import Block, blocks
+from learners.whip.nets import Nets, Shape
 from learners.whip.tables import Tables
 from learners.whip.trees import Examples, Forest
 
@@ -23,27 +23,34 @@ FOLDS = 5
 #: The share of roll calls, from the end, that is held out unless the caller names a day.
 HELD_OUT = 0.1
 _FEWEST_ROLL_CALLS = 2
+_MEMBER_NETS = 2
+
+T = TypeVar("T")
 
 
 class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     party_trees: int = 300
-    member_trees: int = 250
-    #: The member trees learn from a sample of about this many seats.
+    party_epochs: int = 25
+    member_epochs: int = 5
+    #: Members' own ways are learned from a sample of about this many seats.
     sample: int = 500_000
 
 
 @dataclass(frozen=True)
-class Forests:
-    #: A party's share of support, and how lopsided it is whichever way it goes.
-    line: Forest
-    unity: Forest
+class Stages:
+    #: A party's share of support is the mean of these two.
+    line_trees: Forest
+    line_nets: Nets
+    #: How lopsided a party is, whichever way it goes.
+    unity: Nets
     #: What to add to the party's line for one member.
-    member: Forest
+    member: Nets
     turnout: Forest
 
     def blind_to_validation(self) -> Self:
-        """Only the trees that never saw the held-out roll calls."""
-        return replace(self, line=Forest(self.line.models[-1:]), unity=Forest(self.unity.models[-1:]))
+        """Only the models that never saw the held-out roll calls."""
+        parts = {name: getattr(self, name) for name in ("line_trees", "line_nets", "unity")}
+        return replace(self, **{name: replace(part, models=part.models[-1:]) for name, part in parts.items()})
 
 
 def read_options(training: Training) -> Options:
@@ -71,42 +78,45 @@ class Trainer:
         ]
         if len(self.questions) < _FEWEST_ROLL_CALLS:
             raise LearnerError(
-                f"whip needs at least {_FEWEST_ROLL_CALLS} roll calls with yes or no votes up to {training.until}, "
-                f"and found {len(self.questions)}: widen the dates or ingest more"
+                f"whip needs at least {_FEWEST_ROLL_CALLS} roll calls with yes or no votes up to "
+                f"{training.until}, and found {len(self.questions)}: widen the dates or ingest more"
             )
         self.held_out = self._held_out(training)
         key = repr([view.legislature, training, len(self.votes), int(self.votes["side"].sum())])
         self.folder = workspace.checkpoints / f"whip-{hashlib.sha256(key.encode()).hexdigest()[:12]}"
 
-    def train(self) -> Forests:
-        """The member trees learn from party lines that were predicted without the answer, as real ones are."""
-        tables = self.tables()
+    def train(self) -> Stages:
+        """Members' models learn from party lines that were predicted without the answer, as real ones are."""
+        tables, options = self.tables(), self.options
         parties, members = tables.parties, tables.members
         fold = self._folds().loc[parties["question"]].to_numpy()
         voted = (parties["voters"] > 0).to_numpy()
         parts = [voted & (fold != number) for number in range(fold.max() + 1)]
         support, inputs = parties["support"].fillna(0).to_numpy(), tables.party_inputs()
-        weight = np.sqrt(parties["voters"] / parties["voters"].max()).to_numpy()
-        size = party_parameters(self.options.party_trees, int(voted.sum()))
-        line = self._grow("party lines", Examples(inputs, (support + 1) / 2, weight), parts, size)
-        size = party_parameters(self.options.party_trees // 3 + 1, int(voted.sum())) | {"learning_rate": 0.08}
-        unity = self._grow("party unity", Examples(inputs, np.abs(support), weight), parts, size)
+        shares = Examples(
+            inputs, (support + 1) / 2, np.sqrt(parties["voters"] / parties["voters"].max()).to_numpy()
+        )
+        size = _party_parameters(options.party_trees, int(voted.sum()))
+        line_trees = self._trees("party lines by trees", shares, parts, size)
+        shape = Shape(hidden=48, epochs=options.party_epochs, batch=256, dropout=0.25, weight_decay=1e-3)
+        line_nets = self._nets("party lines by networks", shares, parts, shape)
+        shape = replace(shape, epochs=options.party_epochs // 2 + 1)
+        unity = self._nets("party unity", replace(shares, target=np.abs(support)), parts, shape)
 
         own_fold = fold, np.arange(len(fold))
-        lines, unities = line.each(inputs)[own_fold], unity.each(inputs)[own_fold]
+        lines = (line_trees.each(inputs) + line_nets.each(inputs))[own_fold] / 2
         side, weight = members["side"].to_numpy(), np.ones(len(members))
-        examples = Examples(tables.member_inputs(lines, unities), side > 0, weight, lines[members["row"]])
-        size = member_parameters(self.options.member_trees, int(np.count_nonzero(side)))
+        inputs = tables.member_inputs(lines, unity.each(inputs)[own_fold])
         earlier = (fold < fold.max())[members["row"]]
-        member = self._grow("members", examples, [earlier & (side != 0)], size)
+        shape = Shape(hidden=64, epochs=options.member_epochs, batch=1024, dropout=0.1, weight_decay=1e-4)
+        examples = Examples(inputs, side > 0, weight, lines[members["row"]])
+        member = self._nets("members", examples, [earlier & (side != 0)] * _MEMBER_NETS, shape)
 
         whole = np.isin(tables.of_party("question"), self.questions.loc[~self.questions["partial"], "id"])
         examples = Examples(tables.turnout_inputs(), (side != 0) | ~whole, weight)
-        size = member_parameters(60, len(side)) | {"learning_rate": 0.15, "num_leaves": 24}
-        turnout = self._grow(
-            "turnout", examples, [earlier & whole if (earlier & whole).any() else earlier], size
-        )
-        return Forests(line, unity, member, turnout)
+        known = earlier & whole if (earlier & whole).any() else earlier
+        turnout = self._trees("turnout", examples, [known], _turnout_parameters(len(side)))
+        return Stages(line_trees, line_nets, unity, member, turnout)
 
     def tables(self) -> Tables:
         """Features, with each party's ``voters`` and mean ``support`` and each member's ``side``."""
@@ -169,19 +179,22 @@ class Trainer:
             np.minimum(np.arange(len(self.questions)) * count // earlier, count), self.questions["id"]
         )
 
-    def _grow(
-        self, step: str, examples: Examples, parts: list[np.ndarray], parameters: dict[str, Any]
-    ) -> Forest:
+    def _trees(self, step: str, examples: Examples, parts: list[np.ndarray], size: dict[str, Any]) -> Forest:
+        return self._stage(step, Forest, lambda: Forest.grow(examples, parts, size | {"seed": self.seed}))
+
+    def _nets(self, step: str, examples: Examples, parts: list[np.ndarray], shape: Shape) -> Nets:
+        return self._stage(step, Nets, lambda: Nets.grow(examples, parts, shape, self.seed))
+
+    def _stage(self, step: str, kind: type[T], grow: Callable[[], T]) -> T:
         path = self.folder / f"{step.replace(' ', '-')}.json"
         self.workspace.progress(step, 0, 1)
         if not path.exists():
-            forest = Forest.grow(examples, parts, parameters | {"seed": self.seed})
-            _write(path, lambda partial: partial.write_text(json.dumps(forest.models)))
+            _write(path, lambda partial: partial.write_bytes(msgspec.json.encode(grow())))
         self.workspace.progress(step, 1, 1)
-        return Forest(json.loads(path.read_text()))
+        return msgspec.json.decode(path.read_bytes(), type=kind)
 
 
-def party_parameters(trees: int, rows: int) -> dict[str, Any]:
+def _party_parameters(trees: int, rows: int) -> dict[str, Any]:
     return {
         "num_iterations": trees,
         "learning_rate": 0.03,
@@ -192,11 +205,11 @@ def party_parameters(trees: int, rows: int) -> dict[str, Any]:
     }
 
 
-def member_parameters(trees: int, rows: int) -> dict[str, Any]:
+def _turnout_parameters(rows: int) -> dict[str, Any]:
     return {
-        "num_iterations": trees,
-        "learning_rate": 0.05,
-        "num_leaves": int(np.clip(rows // 5000, 6, 48)),
+        "num_iterations": 60,
+        "learning_rate": 0.15,
+        "num_leaves": 24,
         "min_data_in_leaf": int(np.clip(rows // 200, 5, 500)),
         "feature_fraction": 0.5,
         "lambda_l2": 30,

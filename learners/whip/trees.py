@@ -27,7 +27,7 @@ class Examples:
     #: From 0 to 1.
     target: np.ndarray
     weight: np.ndarray
-    #: Log-odds that the trees start from.
+    #: Log-odds that the answers are added to.
     offset: np.ndarray | None = None
 
 
@@ -47,7 +47,6 @@ class Forest:
                 inputs[part],
                 examples.target[part],
                 weight=examples.weight[part],
-                init_score=None if examples.offset is None else examples.offset[part],
                 feature_name=list(examples.inputs),
             )
             models.append(lgb.train(_PARAMETERS | threads | parameters, rows).model_to_string())
@@ -60,13 +59,10 @@ class Forest:
             [booster.predict(values, raw_score=True, **_threads(values)) for booster in self._boosters]
         )
 
-    def predict(self, inputs: pd.DataFrame) -> np.ndarray:
-        return self.each(inputs).mean(axis=0)
-
     def explain(self, inputs: pd.DataFrame) -> pd.DataFrame:
         """Each row's answer, as a sum over groups of features and a ``base``.
 
-        On the way from root to leaf, each split moves the running answer; its feature's group gets the credit.
+        On the way from root to leaf each split moves the answer, and its feature's group gets the credit.
         """
         values = self._values(inputs)
         total = np.zeros((len(values), len(self._groups)))
@@ -90,12 +86,12 @@ class Forest:
 
     @cached_property
     def _groups(self) -> list[str]:
-        return ["base", *sorted({name.partition(".")[0] for name in self._boosters[0].feature_name()})]
+        return ["base", *sorted({group_of(name) for name in self._boosters[0].feature_name()})]
 
     @cached_property
     def _credits(self) -> list[tuple[np.ndarray, np.ndarray]]:
         """For each model: where each tree's leaves start, and leaves by groups."""
-        group = [self._groups.index(name.partition(".")[0]) for name in self._boosters[0].feature_name()]
+        group = [self._groups.index(group_of(name)) for name in self._boosters[0].feature_name()]
         found = []
         for booster in self._boosters:
             trees = booster.dump_model()["tree_info"]
@@ -105,6 +101,10 @@ class Forest:
                 _credit(tree["tree_structure"], 0.0, 0, np.zeros(len(self._groups)), group, credits[start:])
             found.append((starts[:-1], credits))
         return found
+
+
+def group_of(feature: str) -> str:
+    return feature.partition(".")[0]
 
 
 def _threads(values: np.ndarray) -> dict[str, Any]:

@@ -1,11 +1,13 @@
-"""What the words of a question, or of a speech, give away. The cues are English; other languages lose only them."""
+"""What the words of a question or a speech give away. The cues are English; other tongues lose only them."""
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 from sklearn.feature_extraction.text import HashingVectorizer
 
-#: The procedure, looked for in how the question opens. Sources word these differently, so none is read by name.
+#: The procedure, looked for in how the question opens, since every source words these differently.
 FORMS = {
     "table": r"\btable\b",
     "waive": r"\bwaive",
@@ -36,11 +38,23 @@ TOPICS = {
     "tribute": r"\bhonor|\brecogniz|\bcongratulat|\bdesignat|\bcommend|\bsupporting the goals",
     "judge": r"\bjudge\b",
     "circuit": r"\bcircuit\b|supreme court",
+    "renewal": r"reauthoriz|\bextend|\bextension",
+    "military": r"defen[sc]e|military|\barmy\b|\bnavy\b|air force|\bwar\b|troops|intelligence",
+    "veterans": r"veteran",
+    "environment": r"environment|\bepa\b|energy|\boil\b|climate",
+    "regulation": r"regulat|\brule",
+    "tax": r"\btax",
+    "immigration": r"immigra|\balien|border",
+    "health": r"health|patient",
+    "labour": r"davis-bacon|\blabou?r\b|\bunion",
 }
+#: Looked for in the title of the bill, which for an amendment is not its own wording.
+BILLS = {"spending_bill": r"appropriations", "military_bill": r"defen[sc]e|military"}
 SPEECH = {
     "support": r"\b(?:i|we) (?:\w+ ){0,2}(?:support|welcome|commend|back)\b|\bin support of|\bproud\b",
     "oppose": r"\b(?:i|we) (?:\w+ ){0,2}(?:oppose|reject)\b|\b(?:cannot|not) support|\bvot\w+ against",
-    "blame": r"\b(?:this|the) government(?:'s|’s| have| has| are| is)? (?:\w+ )?(?:fail|refus|brok|must|should)",
+    "blame": r"\b(?:this|the) government(?:'s|’s| have| has| are| is)? (?:\w+ )?"
+    r"(?:fail|refus|brok|must|should)",
     "defend": r"\b(?:previous|last) (?:\w+ )?government|\bopposition (?:members|benches)|party opposite",
 }
 
@@ -51,8 +65,9 @@ _HASHER = HashingVectorizer(
 
 def cues(texts: pd.Series, patterns: dict[str, str]) -> pd.DataFrame:
     """How often each pattern occurs in each text."""
-    lower = texts.astype("str").fillna("").str.lower()
-    return pd.DataFrame({name: lower.str.count(pattern).to_numpy(int) for name, pattern in patterns.items()})
+    lower = pc.utf8_lower(pa.array(texts.astype("str").fillna("")))
+    counts = {name: pc.count_substring_regex(lower, pattern) for name, pattern in patterns.items()}
+    return pd.DataFrame({name: np.asarray(count) for name, count in counts.items()})
 
 
 def terms(texts: pd.Series) -> sparse.csr_array:

@@ -17,7 +17,8 @@ import json, resource, sys
 from pathlib import Path
 from ingest.reading import read_path
 resource.setrlimit(resource.RLIMIT_AS, (2 * 1024**3, 2 * 1024**3))
-print(json.dumps({path.name: [found.cause for found in read_path(path)] for path in Path(sys.argv[1]).iterdir()}))
+paths = Path(sys.argv[1]).iterdir()
+print(json.dumps({path.name: [found.cause for found in read_path(path)] for path in paths}))
 """
 
 

@@ -59,7 +59,12 @@ def test_words():
         "peoples-party",
         "公明党",
     ]
-    assert [is_placeholder(code) for code in ("0000000", "S000", " ", "A000010")] == [True, True, True, False]
+    assert [is_placeholder(code) for code in ("0000000", "S000", "[ ]", "A000010")] == [
+        True,
+        True,
+        True,
+        False,
+    ]
     assert tidy(" \x93a\x94\n \x1b[31mb\0 ") == "“a” b"
 
 

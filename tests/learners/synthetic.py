@@ -1,8 +1,9 @@
 """A small, seeded, fictional legislature for the learners' tests. It proves plumbing, never accuracy.
 
-Three parties sit in one chamber. Every second day from ``START`` has three roll calls: an amendment, the passage
-of its bill, and a debated motion. Half-way through, an election hands the majority from Harbour to Orchard and
-brings in newcomers, and ``SWITCHER`` joins Lantern. ``PENDING_BILL`` and ``PENDING_MOTION`` never come to a vote.
+Three parties sit in one chamber. Every second day from ``START`` has three roll calls: an amendment, the
+passage of its bill, and a debated motion. Half-way through, an election hands the majority from Harbour to
+Orchard and brings in newcomers, and ``SWITCHER`` joins Lantern. ``PENDING_BILL`` and ``PENDING_MOTION`` never
+come to a vote.
 """
 
 import datetime as dt
@@ -34,7 +35,7 @@ def sitting_day(number):
 
 
 def synthetic_snapshot(seed=0, days=60, members=30, lists_absent=True):
-    """``members`` is the number of seats. Without ``lists_absent``, votes leave out absentees, as Hansard does."""
+    """``members`` counts seats. Without ``lists_absent``, votes leave out absentees, as Hansard does."""
     world = _World(seed, days, members, lists_absent)
     for number in range(days):
         world.sit(number)

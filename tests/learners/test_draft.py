@@ -14,9 +14,12 @@ PLAIN = "Title: Café ferries\nsponsor: m010\nCosponsors: Member 011, toy:m012\n
 FILES = {
     "a.json": '{"title": "Café ferries", "text": "Funds ferries.", "sponsor": "m010", "bill": null, '
     '"cosponsors": ["Member 011", "toy:m012"]}',
-    "b.JSON": '{"Title": "Café ferries", "summary": "Funds ferries.", "sponsors": ["m010", "Member 011", "toy:m012"]}',
-    "c.yaml": "title: Café ferries\ntext: |\n  Funds ferries.\nsponsor: m010\ncosponsors:\n- Member 011\n- toy:m012",
-    "d.toml": 'title="Café ferries"\ntext="Funds ferries."\nsponsor="m010"\ncosponsors="Member 011; toy:m012"',
+    "b.JSON": '{"Title": "Café ferries", "summary": "Funds ferries.",'
+    ' "sponsors": ["m010", "Member 011", "toy:m012"]}',
+    "c.yaml": "title: Café ferries\ntext: |\n  Funds ferries.\n"
+    "sponsor: m010\ncosponsors:\n- Member 011\n- toy:m012",
+    "d.toml": 'title="Café ferries"\ntext="Funds ferries."\n'
+    'sponsor="m010"\ncosponsors="Member 011; toy:m012"',
     "e.txt": PLAIN,
 }
 

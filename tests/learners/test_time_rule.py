@@ -179,7 +179,7 @@ def predict(request, tmp_path_factory):
             "finetune": "full",
             "finetune_epochs": 1,
         },
-        "whip": lambda: {"party_trees": 60, "member_trees": 60},
+        "whip": lambda: {"party_trees": 60, "member_epochs": 1},
     }[request.param]()
     workspace = Workspace(folder / "cache", folder / "checkpoints")
     view = View(SNAPSHOTS[True].cut(sitting_day(TRAINED)))

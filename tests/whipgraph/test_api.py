@@ -56,7 +56,8 @@ def test_hetero_data_holds_what_was_known_before_the_day(wg):
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_py2neo_reads_predictions(wg):
     pytest.importorskip("py2neo")
-    cypher = """MATCH (:Legislator {name: 'Ben Bough'})-[p:PREDICTED]->(:Forecast {model: 'tec', current: true})
+    cypher = """MATCH (:Legislator {name: 'Ben Bough'})-[p:PREDICTED]->
+                      (:Forecast {model: 'tec', current: true})
                 RETURN p.p_yes AS p_yes, p.actual AS actual"""
     assert wg.py2neo().run(cypher).data() == [{"p_yes": 0.25, "actual": "no"}]
 

@@ -66,7 +66,7 @@ def test_the_containers_commands_work_against_servers_given_by_address(demo_grap
             "--set",
             "party_trees=20",
             "--set",
-            "member_trees=20",
+            "member_epochs=1",
             env=client,
             timeout=180,
         )

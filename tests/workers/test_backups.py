@@ -22,9 +22,10 @@ ODD = "odd `label`) \\u0060"
 LABELS = [*schema.NODES, *schema.INTERNAL.keys() - {"Meta", "Job"}, ODD]
 SMALL = document("small", member("ann"), roll_call("r1", votes="ann=yes"))
 USERS_OWN = """
-CREATE (a:$($odd):Note {id: 1, `a:b`: [1.5, 2.0], none: [], day: [date('2020-01-01')], long: duration('P1M2DT3S'),
-                        at: datetime('2020-01-01T10:00:00.123456789+02:00'), where: point({x: 1, y: 2})}),
-       (b:$($odd):Note {id: 'one', `a:b`: [1, 2], at: localdatetime('2020-01-01T10:00'), long: time('10:00Z')}),
+CREATE (a:$($odd):Note {id: 1, `a:b`: [1.5, 2.0], none: [], day: [date('2020-01-01')],
+         long: duration('P1M2DT3S'), at: datetime('2020-01-01T10:00:00.123456789+02:00'),
+         where: point({x: 1, y: 2})}),
+       (b:$($odd):Note {id: 'one', `a:b`: [1, 2], at: localdatetime('2020-01-01T10'), long: time('10:00Z')}),
        (a)-[:$($odd) {weight: 1}]->(b), (a)-[:$($odd) {weight: 1.0}]->(b), (a)-[:$($odd)]->(a)
 """
 
@@ -51,7 +52,7 @@ def rewritten(path, changes):
 
 def test_graph_models_and_schedules_come_back_whole(demo_graph, worker, generated, cli, tmp_path):
     graph, file = demo_graph, tmp_path / "new folder" / "all.zip"
-    quick = {"party_trees": 10, "member_trees": 10}
+    quick = {"party_trees": 10, "member_epochs": 1}
     run = client.train(worker, "whip", until=dt.date(2024, 6, 1), options=quick)
     before = client.predict(worker, "whip", bill=generated.pending_bills[0])
     schedules.add(graph, scheduling.new_schedule("yearly", "demo", "@yearly", "UTC", schedules.Plan()))

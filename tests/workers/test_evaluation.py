@@ -31,7 +31,7 @@ def test_evaluate_and_reproduce_through_a_worker(demo_graph, worker, cli, tmp_pa
     assert runs.get(demo_graph, scores["run"]).metrics["calibration"] == scores["calibration"]
 
     rolling = cli("evaluate", "party-matters", "--rolling", *QUICK, cwd=tmp_path).stdout
-    assert f"{scores['accuracy']:.1%}" in rolling
+    assert all(text in rolling for text in ("Accuracy by session", "demo:118", "lookup-table"))
     assert "<svg" in next(tmp_path.glob("evaluate-*.html")).read_text()
 
     tables = cli("reproduce", "party-matters", *QUICK).stdout

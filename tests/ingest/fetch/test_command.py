@@ -53,7 +53,7 @@ def test_a_graph_from_fetch_uk_alone_trains_and_predicts(publishers, generated, 
     view = View(export(graph, "uk", dt.date(2030, 1, 1)))
     workspace = Workspace(tmp_path / "cache", tmp_path / "checkpoints")
     model = model_class("whip").fit(view, Training(until=dt.date(2029, 12, 31)), workspace)
-    members = model.predict(view, view.pending, workspace).members
+    members = model.predict(view, view.questions().tail(1), workspace).members
     assert len(members) > 0 and members["p_yes"].between(0, 1).all()
 
 

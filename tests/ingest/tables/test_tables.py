@@ -101,7 +101,8 @@ def test_one_workbook_may_hold_every_table(tmp_path):
 
 
 def test_members_are_found_by_name_or_by_an_id_that_a_spreadsheet_changed(tmp_path):
-    votes = "Division,Date,Member ID,MP,Vote\n7,25/03/2024,0,ZOE REED,AYE\n7,25/03/2024,2.0,,Nay\n7,25/03/2024,003,,1\n"
+    votes = "Division,Date,Member ID,MP,Vote\n7,25/03/2024,0,ZOE REED,AYE\n"
+    votes += "7,25/03/2024,2.0,,Nay\n7,25/03/2024,003,,1\n"
     assert records(tmp_path, votes=votes)["votes"]["isle:7"].votes == (
         Vote("isle:1", "yes"),
         Vote("isle:2", "no"),

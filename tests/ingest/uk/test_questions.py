@@ -96,7 +96,8 @@ def test_each_lords_amendment_is_a_question_of_its_own(day, read):
         "agreed to",
         then=[
             "Lords amendment 1 disagreed to.",
-            "Motion made, and Question put, That this House disagrees with Lords amendment 12.—(Bill Whipple.)",
+            "Motion made, and Question put, That this House disagrees with Lords amendment 12."
+            "—(Bill Whipple.)",
         ],
     )
     day.divides(

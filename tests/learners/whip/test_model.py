@@ -15,7 +15,7 @@ from learners.model import LearnerError, Training, Workspace
 from learners.view import View
 from learners.whip import training
 from learners.whip.model import Whip
-from tests.learners.synthetic import PENDING_BILL, PENDING_MOTION, sitting_day, synthetic_snapshot
+from tests.learners.synthetic import ORCHARD, PENDING_BILL, PENDING_MOTION, sitting_day, synthetic_snapshot
 
 SNAPSHOT = synthetic_snapshot()
 VIEW = View(SNAPSHOT)
@@ -25,7 +25,7 @@ SMALL = synthetic_snapshot(days=8, members=12)
 
 
 def fit(workspace, snapshot=SMALL, seed=0, **training):
-    training = {"until": snapshot.as_of, "options": {"party_trees": 10, "member_trees": 10}} | training
+    training = {"until": snapshot.as_of, "options": {"party_trees": 10, "member_epochs": 1}} | training
     return Whip.fit(View(snapshot), Training(seed=seed, **training), workspace)
 
 
@@ -45,7 +45,7 @@ def test_it_beats_the_lookup_table_after_the_majority_changes(model, workspace):
 
 def test_newcomers_are_flagged_and_follow_their_party_on_their_first_day(model, workspace):
     day = sitting_day(30)
-    sponsor = VIEW.seats(VIEW.questions(UNTIL, UNTIL)).query("party == @ORCHARD")["legislator"].iloc[0]
+    sponsor = VIEW.seats(VIEW.questions(UNTIL, UNTIL)).set_index("party").at[ORCHARD, "legislator"].iloc[0]
     members = model.predict(
         *ask_draft(VIEW, Draft("The cider bill", sponsor=sponsor), day), workspace
     ).members
@@ -121,11 +121,11 @@ def test_a_killed_training_resumes_and_ends_the_same(workspace, monkeypatch, tmp
     clean = fit(Workspace(tmp_path, tmp_path / "clean"))
     with pytest.raises(KeyboardInterrupt):
         fit(dataclasses.replace(workspace, progress=die))
-    grown, grow = [], training.Forest.grow
-    monkeypatch.setattr(training.Forest, "grow", lambda *given: grown.append(given) or grow(*given))
+    grown, grow = [], training.Nets.grow
+    monkeypatch.setattr(training.Nets, "grow", lambda *given: grown.append(given) or grow(*given))
     monkeypatch.setattr(training, "blocks", None)
     assert fit(workspace) == clean
-    assert len(grown) == 2
+    assert len(grown) == 1
     monkeypatch.undo()
     assert fit(workspace, seed=1) != clean
 

@@ -1,6 +1,12 @@
+import re
+from pathlib import Path
+
 from graphstore.forget import forget
+from graphstore.queries.answer import ask
 from whipgraph.demo import Size, generate
 from workers.ingestion import ingest_paths
+
+COOKBOOK = re.findall(r"(?s)```cypher\n(.*?)```", (Path(__file__).parents[3] / "docs/queries.md").read_text())
 
 
 def dump(graph):
@@ -10,7 +16,9 @@ def dump(graph):
     return nodes, graph.read("MATCH ()-[r]->() RETURN type(r) AS type, count(*) AS n ORDER BY type")
 
 
-def test_the_demo_replaces_an_earlier_one_and_leaves_other_data_alone(graph, worker, cli, tmp_path):
+def test_the_demo_replaces_an_earlier_one_answers_the_cookbook_and_leaves_other_data_alone(
+    graph, worker, cli, tmp_path
+):
     # The same ids as the demo's own, but for the legislature.
     ingest_paths(
         graph,
@@ -29,6 +37,12 @@ def test_the_demo_replaces_an_earlier_one_and_leaves_other_data_alone(graph, wor
     assert sum(row["members"] for row in result["whip_count"]) == forecast["members"] == 20
     assert forecast["low"] <= forecast["expected_yes"] <= forecast["high"]
     assert graph.read(result["cypher"]) == result["whip_count"]
+
+    [last] = graph.read("MATCH (:Forecast)-[:FOR]->(r:RollCall) RETURN max(r.id) AS roll_call")
+    assert len(COOKBOOK) > 5
+    for cypher in COOKBOOK:
+        rows = ask(graph, cypher, last if "$roll_call" in cypher else {}).rows
+        assert rows and None not in rows[0].values(), cypher
 
     forget(graph, "demo")
     assert dump(graph) == before

@@ -20,7 +20,7 @@ from workers.storage import Storage
 from workers.submission import follow
 from workers.training import weights
 
-QUICK = {"party_trees": "20", "member_trees": "20"}
+QUICK = {"party_trees": "20", "member_epochs": "1"}
 
 
 def utc(text):
@@ -150,7 +150,7 @@ def test_nights_of_a_schedule(settings, graph, generated, cli, tmp_path):
 
     # A year of votes arrives, but the challenger is crippled, and loses.
     late.rename(votes)
-    schedule_with(options={"party_trees": "1", "member_trees": "1"})
+    schedule_with(options={"party_trees": "1", "member_epochs": "1"})
     assert "not promoted: Brier" in night()["lines"][1]
     loser, holder = runs.find(graph)
     assert holder.current and not loser.current

@@ -52,5 +52,5 @@ def test_removing(machines):
 
 
 def test_an_unknown_file_system_is_named(tmp_path):
-    with pytest.raises(JobError, match="cannot use the storage setting.*nowhere"):
+    with pytest.raises(JobError, match=r"cannot use the storage setting.*nowhere"):
         Storage(Settings(home=tmp_path, storage="nowhere://bucket"))

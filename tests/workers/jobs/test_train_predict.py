@@ -19,7 +19,7 @@ from workers.training import weights
 
 UNTIL = dt.date(2024, 6, 1)
 LATER = dt.date(2024, 6, 2)
-QUICK = {"party_trees": 20, "member_trees": 20}
+QUICK = {"party_trees": 20, "member_epochs": 1}
 
 EVERYTHING = """
 MATCH (l:Legislator)-[p:PREDICTED]->(f:Forecast {run: $run})-[:FOR]->(r:RollCall)

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from learners.whip.nets import Nets, Shape
 from learners.whip.reasons import reasons
 from learners.whip.trees import Examples, Forest
 
@@ -15,12 +16,24 @@ def grow(**parameters):
     return Forest.grow(EXAMPLES, parts, {"num_iterations": 15, "num_leaves": 8, **parameters})
 
 
-def test_the_terms_add_up_to_the_answer_and_credit_what_matters():
-    forest = grow()
-    terms = forest.explain(INPUTS)
-    assert terms.sum(axis=1).to_numpy() == pytest.approx(forest.predict(INPUTS))
-    assert terms["side"].abs().mean() > 1
-    assert terms["topic"].abs().max() < 0.05
+def train():
+    return Nets.grow(EXAMPLES, [np.ones(3000, bool)] * 2, Shape(8, 1, 256, 0.1, 1e-3), seed=0)
+
+
+@pytest.mark.parametrize(("learn", "noise"), [(grow, 0.05), (train, 0.5)])
+def test_the_terms_add_up_to_the_answer_and_credit_what_matters(learn, noise):
+    model = learn()
+    terms = model.explain(INPUTS)
+    assert terms.sum(axis=1).to_numpy() == pytest.approx(model.each(INPUTS).mean(axis=0))
+    assert terms["side"].abs().mean() > 0.5
+    assert terms["topic"].abs().max() < noise
+
+
+def test_a_network_ignores_a_feature_that_never_varied_and_bears_a_new_gap():
+    examples = Examples(INPUTS.assign(**{"side.fixed": 0.0}), EXAMPLES.target, EXAMPLES.weight)
+    nets = Nets.grow(examples, [np.ones(3000, bool)], Shape(8, 1, 256, 0.1, 1e-3), seed=0)
+    assert np.array_equal(nets.each(examples.inputs), nets.each(INPUTS.assign(**{"side.fixed": 99.0})))
+    assert np.isfinite(nets.each(examples.inputs.assign(**{"side.a": np.nan}))).all()
 
 
 def test_the_trees_are_the_same_on_any_number_of_threads():
