@@ -49,6 +49,8 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     #: Roll calls in a batch, or votes under the paper's schedule.
     batch: _Count = 16
     learning_rate: Annotated[float, msgspec.Meta(gt=0, le=1)] = 0.01
+    #: What the learning rate is multiplied by after each epoch.
+    slowing: Annotated[float, msgspec.Meta(gt=0, le=1)] = 0.75
     epochs: _Count = 50
     #: Epochs without a better validation score before the search for the best one ends. 0 runs them all.
     patience: Annotated[int, msgspec.Meta(ge=0)] = 5
@@ -57,7 +59,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     encoder: str = DEFAULT_ENCODER
 
 
-_PAPER_SCHEDULE = {"batch": 50, "learning_rate": 0.002, "epochs": 50, "patience": 0, "learn_from": "passage"}
+_PAPER_SCHEDULE = {"batch": 50, "learning_rate": 0.002, "slowing": 1, "epochs": 50, "patience": 0, "learn_from": "passage"}
 
 
 def variant_name(typed: str) -> str:

@@ -78,6 +78,7 @@ def train(
         if history and settings.patience and len(history) - best_epoch(history) >= settings.patience:
             break
         workspace.progress(name, epoch, settings.epochs)
+        optimizer.param_groups[0]["lr"] = settings.learning_rate * settings.slowing**epoch
         for votes in batches(examples, settings, epoch_seed(seed, epoch)):
             step(network, optimizer, examples, votes)
         if held_out:

@@ -1,5 +1,6 @@
 """Small neural networks that say which groups of features moved each answer. Only training needs torch."""
 
+from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Self
 
@@ -109,7 +110,10 @@ def _train(
     inputs, targets, weights, offsets = (torch.from_numpy(np.require(c, np.float32, "W")) for c in columns)
     each_epoch = -(-len(rows) // shape.batch)
     epochs = max(shape.epochs, -(-_FEWEST_STEPS // each_epoch))
-    with torch.random.fork_rng(devices=[]):
+    with torch.random.fork_rng(devices=[]), ExitStack() as after:
+        # Unused weights decay into numbers so small that a CPU is several times slower with them.
+        torch.set_flush_denormal(True)
+        after.callback(torch.set_flush_denormal, False)
         torch.manual_seed(random.integers(2**31))
         hidden, direct = torch.nn.Linear(values.shape[1], shape.hidden), torch.nn.Linear(values.shape[1], 1)
         output = torch.nn.Linear(shape.hidden, 1, bias=False)
