@@ -103,7 +103,7 @@ class File:
 
 
 def on_disk(path: Path) -> File:
-    return File(str(path), path.stat().st_size, partial(path.open, "rb"), partial(_list_folder, path.parent))
+    return File(str(path), path.stat().st_size, lambda: path.open("rb"), partial(_list_folder, path.parent))
 
 
 def _list_folder(own: Path, way: str) -> list[File]:

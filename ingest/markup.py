@@ -38,7 +38,7 @@ def parse_xml(file: File) -> Element:
         raise BadFile("declares an entity that holds tags, which could expand past the limits")
     parser = etree.XMLParser(
         encoding="utf-8",
-        resolve_entities="internal",  # type: ignore[arg-type]
+        resolve_entities="internal",
         no_network=True,
         remove_comments=True,
         remove_pis=True,
@@ -55,14 +55,14 @@ def text_of(element: Element | None, path: str = ".") -> str | None:
     found = None if element is None else _find(element, path)
     if found is None:
         return None
-    return tidy("".join(found.itertext()) if len(found) else found.text)  # type: ignore[arg-type]
+    return tidy("".join(found.itertext()) if len(found) else found.text)
 
 
 def child(element: Element, path: str) -> Element:
     """The first element at ``path``, which must be there."""
     found = _find(element, path)
     if found is None:
-        raise BadFile(f"<{element.tag}> has no <{path}>", element.sourceline)
+        raise BadFile(f"<{element.tag!s}> has no <{path}>", element.sourceline)
     return found
 
 

@@ -63,7 +63,7 @@ def _build(data: bytes) -> Any:
     for event in yaml.parse(data, _YamlLoader):
         anchor, before = getattr(event, "anchor", None), parts
         if isinstance(event, yaml.ScalarEvent):
-            value = None if not event.style and event.value in ("", "~", "null") else event.value
+            value: Any = None if not event.style and event.value in ("", "~", "null") else event.value
             parts += 1
         elif isinstance(event, yaml.CollectionStartEvent):
             parents.append((items, anchor, parts))

@@ -2,7 +2,7 @@
 
 Members move together, so the tally is simulated with a Gaussian copula. Each member keeps their own
 probability, but their luck is partly the chamber's and partly their party's. Whether they vote at all is
-drawn the same way.
+drawn the same way, and a party that is expected to be thin may stay away as one.
 """
 
 import itertools
@@ -21,18 +21,25 @@ COLUMNS = ["question", "expected_yes", "low", "high", "p_pass"]
 LEVEL = 0.9
 DRAWS = 2000
 _USUAL_TURNOUT = 0.9
+#: A spread fitted on fewer roll calls gave intervals that were too narrow for the months after them.
+_FEWEST_TO_FIT = 100
 
 
 @dataclass(frozen=True)
 class Spread:
-    """How far members move together. Each field is a share of variance, from 0 to 1."""
+    """How far members move together. Each field is a share, from 0 to 1.
+
+    The defaults suit the Commons before April 2025, and err on the wide side for Congress.
+    """
 
     #: Of a member's side, the part shared with their party.
-    side: float = 0.7
+    side: float = 0.9
     #: Of a member's turning out, the part shared with their party.
-    turnout: float = 0.1
+    turnout: float = 0.2
     #: Of either shared part, how much is common to all parties.
     chamber: float = 0.25
+    #: The turnout of a party that takes part. One expected at half of this abstains half the time.
+    muster: float = 0.75
 
     @classmethod
     def fit(cls, questions: pd.DataFrame, members: pd.DataFrame, yes_votes: pd.Series) -> Self:
@@ -43,13 +50,14 @@ class Spread:
         polls = [(poll, yes_votes[poll.question]) for poll in _polls(questions, members)]
         polls = polls[:: max(1, len(polls) // 300)]
         best = cls()
-        if len(polls) < 20:
+        if len(polls) < _FEWEST_TO_FIT:
             return best
         grid = {
             "side": (0.2, 0.35, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95),
             "turnout": (0.01, 0.03, 0.1, 0.2, 0.35, 0.5, 0.7, 0.85),
+            "muster": (0.01, 0.4, 0.6, 0.75, 0.85),
         }
-        for name, values in itertools.islice(itertools.cycle(grid.items()), 3):
+        for name, values in itertools.islice(itertools.cycle(grid.items()), 4):
             tried = [replace(best, **{name: value}) for value in values]
             best = min(tried, key=lambda spread: _interval_loss(polls, spread))
         return best
@@ -150,7 +158,11 @@ def _draw(
 
 
 def _simulate(poll: _Poll, spread: Spread, draws: int) -> tuple[np.ndarray, np.ndarray]:
-    votes = _draw(poll.p_vote, poll.party, spread.turnout, spread.chamber, 0, draws)
+    expected = np.bincount(poll.party, poll.p_vote) / np.bincount(poll.party)
+    takes_part = np.clip(expected / spread.muster, 1e-6, 1)
+    present = _draw(takes_part, np.arange(len(expected)), spread.chamber, 1, 4, draws)[poll.party]
+    p_vote = np.minimum(poll.p_vote / takes_part[poll.party], 1)
+    votes = present & _draw(p_vote, poll.party, spread.turnout, spread.chamber, 0, draws)
     yes = (votes & _draw(poll.p_yes, poll.party, spread.side, spread.chamber, 2, draws)).sum(
         axis=0, dtype=np.int32
     )

@@ -1,7 +1,7 @@
 """Looks claims up, as they will stand once the batch in hand is written, and merges them."""
 
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import msgspec
 
@@ -71,7 +71,8 @@ def merge(kind: type[R], node: str, claims: list[Claim]) -> R:
     for claim in reversed(claims):
         values = msgspec.structs.asdict(claim.record)
         fields |= {name: value for name, value in values.items() if value is not None and value != ()}
-    return kind(**fields | {"id": node})  # type: ignore[return-value]
+    fields["id"] = node
+    return cast(R, kind(**fields))
 
 
 def _trust(claim: Claim) -> tuple[bool, int, str, str]:

@@ -47,7 +47,7 @@ def run(graph: Graph, statements: list[Statement]) -> None:
 
 
 def stored(graph: Graph, keys: Iterable[Key]) -> dict[Key, Stored]:
-    found = {}
+    found: dict[Key, Stored] = {}
     for label, ids in _by_label(keys).items():
         [(rows,)] = graph.records(
             f"UNWIND $ids AS id MATCH (n:{label} {{id: id}}) "

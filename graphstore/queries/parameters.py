@@ -91,7 +91,7 @@ class Binding:
 
     def __init__(self, graph: Graph, query: NamedQuery, given: Mapping[str, Any]) -> None:
         self._graph, self._query = graph, query
-        self._labels = resolve.QUESTIONS
+        self._labels: tuple[str, ...] = resolve.QUESTIONS
         self.notes: list[str] = []
         self.values = self._read(given)
         open_ended = not any(self.values.get(name) for name in ("session", "from", "to", "member"))

@@ -122,7 +122,7 @@ class _Day:
                 aliases=(division.id,) if division.id != roll_call else (),
                 date=self._day,
                 chamber=self._commons.chamber.id,
-                session=self._parliament and self._parliament.id,
+                session=self._parliament.id if self._parliament else None,
                 number=division.number,
                 order=decision.order,
                 question=_question(decision),

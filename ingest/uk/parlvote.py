@@ -107,11 +107,10 @@ def _note(
     party = commons.party(party_name)
     if party:
         debate.hints[party.id] = party
+    party_id = party.id if party else None
     if member:
-        debate.hints[member] = Legislator(
-            member, plain_name(tidy(name) or "") or None, party=party and party.id
-        )
-    return party and party.id
+        debate.hints[member] = Legislator(member, plain_name(tidy(name) or "") or None, party=party_id)
+    return party_id
 
 
 def _records(name: str, debate: _Debate, order: int, commons: Commons) -> list[Record]:
@@ -127,7 +126,7 @@ def _records(name: str, debate: _Debate, order: int, commons: Commons) -> list[R
         name,
         date=day,
         chamber=commons.chamber.id,
-        session=parliament and parliament.id,
+        session=parliament.id if parliament else None,
         order=order + len(speeches) + 1,
         question=debate.title,
         form=form.name,

@@ -150,7 +150,7 @@ def _body(root: Element) -> str:
             if event == "end":
                 parts += gap, element.tail or ""
             elif element.get("changed") == "deleted" or tag == "deleted-phrase":
-                walk.skip_subtree()  # type: ignore[attr-defined]
+                walk.skip_subtree()
             else:
                 parts += gap, element.text or ""
     text = tidy("".join(parts))

@@ -130,7 +130,7 @@ class Scorer:
         """Whole roll calls, whatever the scope. Once a model gives some count, one left out is a miss."""
         counts = counts.reindex(columns=["question", "low", "high", "p_pass"])
         counts = counts.set_index("question").reindex(self.questions["id"]).astype(float)
-        sums = {}
+        sums: metrics.Sums = {}
         if counts["low"].notna().any():
             yes = np.bincount(positions(self._votes), self._votes["yes"])
             covered = (counts["low"].to_numpy() <= yes) & (yes <= counts["high"].to_numpy())

@@ -112,7 +112,8 @@ class Svm(Network):
 
     def encode(self, texts: list[Tensor]) -> Tensor:
         bags = [text.unique() for text in texts]
-        return _bag(bags, self.words, "sum") / self._tensor(np.float32([[len(bag)] for bag in bags])).sqrt()
+        sizes = np.array([[len(bag)] for bag in bags], np.float32)
+        return _bag(bags, self.words, "sum") / self._tensor(sizes).sqrt()
 
     def compare(self, texts: Tensor, shares: Tensor, kind: Tensor, members: Tensor) -> Tensor:
         return texts + shares @ self.parties + members.T

@@ -18,7 +18,7 @@ from learners.reproduce import Plan, Result, Table, Trial
 from learners.view import View
 
 FOLDS = 5
-#: Chosen by training on the 109th to 111th Congresses and scoring the 112th.
+#: Trained on the 109th to 111th Congresses, scores on the 112th have settled by then.
 EPOCHS = 10
 _FEWEST_BILLS = 2 * FOLDS
 _BASELINES = {"guess-yes": "Guess Yes", "lookup-table": "Lookup table"}

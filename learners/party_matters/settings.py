@@ -59,7 +59,14 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     encoder: str = DEFAULT_ENCODER
 
 
-_PAPER_SCHEDULE = {"batch": 50, "learning_rate": 0.002, "slowing": 1, "epochs": 50, "patience": 0, "learn_from": "passage"}
+_PAPER_SCHEDULE = {
+    "batch": 50,
+    "learning_rate": 0.002,
+    "slowing": 1,
+    "epochs": 50,
+    "patience": 0,
+    "learn_from": "passage",
+}
 
 
 def variant_name(typed: str) -> str:

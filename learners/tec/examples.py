@@ -131,7 +131,7 @@ def _speakers(view: View, divisions: pd.DataFrame, speakers: pd.DataFrame) -> pd
     seats = seats[seats["legislator"].isin(speakers["legislator"].unique())]
     seat = pd.MultiIndex.from_frame(seats[KEY]).get_indexer(pd.MultiIndex.from_frame(speakers[KEY]))
     division = divisions.iloc[speakers["division"]].reset_index(drop=True)
-    party = pd.Series(np.append(seats["party"].to_numpy(object), None)[seat], dtype=object)
+    party = pd.Series(np.array([*seats["party"], None], object)[seat], dtype=object)
     return speakers.assign(
         party=party.where(party.notna(), view.parties(speakers.assign(date=division["date"]))),
         is_mover=speakers["legislator"] == division["proposer"],

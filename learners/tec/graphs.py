@@ -68,11 +68,11 @@ def _graph(
 
     party = np.where(row_at >= 0, parties[row_at], -1) if settings.party_edges else row_at
     fellows = spoke[:, :, None] & (party[:, own].T[:, :, None] == party)
-    speaker, step, fellow = np.logical_or.accumulate(fellows, axis=1).nonzero()
-    sources, targets = latest[step, fellow], slot[speaker, step]
+    speaker, at, fellow = np.logical_or.accumulate(fellows, axis=1).nonzero()
+    sources, targets = latest[at, fellow], slot[speaker, at]
     if settings.motion_edges:
-        speaker, step, debate = np.tril(spoke[:, None, :].repeat(len(window), axis=1)).nonzero()
+        speaker, at, debate = np.tril(spoke[:, None, :].repeat(len(window), axis=1)).nonzero()
         sources = np.append(sources, len(examples.speakers) + np.array(window)[debate])
-        targets = np.append(targets, slot[speaker, step])
+        targets = np.append(targets, slot[speaker, at])
     slots = latest[:, own].T[present]
     return Graph(rows[-1], present.sum(axis=1), slots, sources.astype(np.int32), targets.astype(np.int32))

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import statistics
+from bisect import bisect
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -124,9 +125,8 @@ def tables(trials: Sequence[Trial], results: Sequence[Result]) -> list[Table]:
 def _row(results: list[Result]) -> list[float | int | None]:
     def over_seeds(key: str, scale: int) -> tuple[float | None, float | None]:
         values = [scale * result[key] for result in results if result[key] is not None]
-        return statistics.fmean(values) if values else None, statistics.stdev(values) if len(
-            values
-        ) > 1 else None
+        mean = statistics.fmean(values) if values else None
+        return mean, statistics.stdev(values) if len(values) > 1 else None
 
     against, validation = (over_seeds(key, 100)[0] for key in ("against_party_majority", "validation"))
     return [*over_seeds("accuracy", 100), *over_seeds("mcc", 1), against, validation, len(results)]
@@ -146,7 +146,7 @@ def _dates(snapshot: Snapshot, given: list[dt.date]) -> tuple[Sequence[dt.date],
         )
 
     def usable(dates: Sequence[dt.date]) -> bool:
-        return len(dates) == 3 and bool((np.diff([0, *np.searchsorted(days, dates, "right")]) > 0).all())
+        return len(dates) == 3 and bool((np.diff([0, *(bisect(days, day) for day in dates)]) > 0).all())
 
     if given:
         if not usable(given):

@@ -45,11 +45,12 @@ class Stages:
     unity: Nets
     #: What to add to the party's line for one member.
     member: Nets
+    #: The first model learned from every roll call.
     turnout: Forest
 
     def blind_to_validation(self) -> Self:
         """Only the models that never saw the held-out roll calls."""
-        parts = {name: getattr(self, name) for name in ("line_trees", "line_nets", "unity")}
+        parts = {name: getattr(self, name) for name in ("line_trees", "line_nets", "unity", "turnout")}
         return replace(self, **{name: replace(part, models=part.models[-1:]) for name, part in parts.items()})
 
 
@@ -115,7 +116,7 @@ class Trainer:
         whole = np.isin(tables.of_party("question"), self.questions.loc[~self.questions["partial"], "id"])
         examples = Examples(tables.turnout_inputs(), (side != 0) | ~whole, weight)
         known = earlier & whole if (earlier & whole).any() else earlier
-        turnout = self._trees("turnout", examples, [known], _turnout_parameters(len(side)))
+        turnout = self._trees("turnout", examples, [known | whole, known], _turnout_parameters(len(side)))
         return Stages(line_trees, line_nets, unity, member, turnout)
 
     def tables(self) -> Tables:
@@ -212,6 +213,8 @@ def _turnout_parameters(rows: int) -> dict[str, Any]:
         "num_leaves": 24,
         "min_data_in_leaf": int(np.clip(rows // 200, 5, 500)),
         "feature_fraction": 0.5,
+        # Random thresholds keep a few roll calls' features from telling those roll calls apart.
+        "extra_trees": True,
         "lambda_l2": 30,
     }
 

@@ -67,9 +67,8 @@ class Forest:
         values = self._values(inputs)
         total = np.zeros((len(values), len(self._groups)))
         for booster, (starts, credits) in zip(self._boosters, self._credits, strict=True):
-            leaves = (
-                booster.predict(values, pred_leaf=True, **_threads(values)).reshape(len(values), -1) + starts
-            )
+            reached = booster.predict(values, pred_leaf=True, **_threads(values))
+            leaves = np.reshape(reached, (len(values), -1)) + starts
             rows = np.arange(0, leaves.size + 1, len(starts))
             total += (
                 sparse.csr_array((np.ones(leaves.size), leaves.ravel(), rows), (len(values), len(credits)))

@@ -7,7 +7,7 @@ from learners.counts import Spread, passes, turnout, whip_counts
 from learners.view import View
 from tests.learners.synthetic import sitting_day, synthetic_snapshot
 
-APART = Spread(side=0, turnout=0)
+APART = Spread(side=0, turnout=0, muster=0.01)
 
 
 def polls(count=1, seats=100, p_yes=0.5, p_vote=1.0, threshold="1/2", partial=False):
@@ -58,6 +58,13 @@ def test_absence_counts_against_three_fifths_but_not_two_thirds():
     assert count(**thin)["expected_yes"] == pytest.approx(47.5)
     assert count(threshold="3/5", **thin)["p_pass"] < 0.03
     assert 0.99 < count(threshold="2/3", **thin)["p_pass"] < 1
+
+
+def test_a_party_expected_at_half_its_muster_abstains_half_the_time():
+    found = count(Spread(side=0, turnout=0, muster=0.8), p_yes=1.0, p_vote=0.4, threshold="3/5")
+    assert found["expected_yes"] == pytest.approx(40)
+    assert [found["low"], found["high"]] == pytest.approx([0, binom.ppf(0.9, 100, 0.8)], abs=1)
+    assert found["p_pass"] == pytest.approx(0.5, abs=0.04)
 
 
 def test_a_partial_list_gets_no_count():

@@ -136,7 +136,7 @@ def elect(size: Size, rng: Random, first_number: int) -> tuple[list[Member], lis
     """Everyone who ever sits, and the chamber in each session. A few seats change hands between sessions."""
     everyone: list[Member] = []
     seats: dict[int, Member] = {}
-    chambers = []
+    chambers: list[Chamber] = []
     for number in range(_LAST_SESSION - size.sessions + 1, _LAST_SESSION + 1):
         session = Session(number)
         for seat in range(1, size.members + 1):
