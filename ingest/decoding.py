@@ -4,6 +4,7 @@ import codecs
 import io
 import json
 import re
+import unicodedata
 from typing import IO
 
 from ingest import limits
@@ -40,11 +41,11 @@ def text_stream(stream: IO[bytes], head: bytes) -> IO[str]:
 
 
 def tidy(text: str | None) -> str | None:
-    """Text on one line with single spaces and no control characters. None if nothing is left."""
+    """Text on one line with single spaces, composed accents and no control characters. None if empty."""
     if not text:
         return None
     if len(text) > limits.TEXT_LENGTH:
         raise BadFile(f"holds a text longer than the limit of {limits.TEXT_LENGTH:,} characters")
     if not text.isprintable() and _NEEDS_REPAIR.search(text):
         text = _COLOUR_CODE.sub("", text).translate(_REPAIRS)
-    return " ".join(text.split()) or None
+    return unicodedata.normalize("NFC", " ".join(text.split())) or None

@@ -66,6 +66,7 @@ def test_words():
         False,
     ]
     assert tidy(" \x93a\x94\n \x1b[31mb\0 ") == "“a” b"
+    assert tidy("Fe\u0301in") == "F\u00e9in"
 
 
 def test_rows_know_their_line(tmp_path):
