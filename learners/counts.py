@@ -23,6 +23,7 @@ DRAWS = 2000
 _USUAL_TURNOUT = 0.9
 #: A spread fitted on fewer roll calls gave intervals that were too narrow for the months after them.
 _FEWEST_TO_FIT = 100
+_COVERAGE_SLACK = 0.015
 
 
 @dataclass(frozen=True)
@@ -174,10 +175,11 @@ def _interval(yes: np.ndarray) -> tuple[int, int]:
     return int(ordered[tail]), int(ordered[-tail - 1])
 
 
-def _interval_loss(polls: list[tuple[_Poll, int]], spread: Spread) -> float:
-    """The interval score, which is least for intervals that are narrow and miss as often as they say."""
-    loss = 0.0
+def _interval_loss(polls: list[tuple[_Poll, int]], spread: Spread) -> tuple[float, float]:
+    """How far the coverage is from its promise, then the interval score, which rewards narrow intervals."""
+    covered, score = 0, 0.0
     for poll, actual in polls:
         low, high = _interval(_simulate(poll, spread, DRAWS // 5)[0])
-        loss += (high - low + 2 / (1 - LEVEL) * max(low - actual, actual - high, 0)) / len(poll.party)
-    return loss
+        covered += low <= actual <= high
+        score += (high - low + 2 / (1 - LEVEL) * max(low - actual, actual - high, 0)) / len(poll.party)
+    return max(abs(covered / len(polls) - LEVEL), _COVERAGE_SLACK), score

@@ -20,7 +20,7 @@ from workers.storage import Storage
 from workers.submission import follow
 from workers.training import weights
 
-QUICK = {"party_trees": "20", "member_epochs": "1"}
+QUICK = {"party_trees": "20", "party_epochs": "1", "member_epochs": "1"}
 
 
 def utc(text):
@@ -148,9 +148,11 @@ def test_nights_of_a_schedule(settings, graph, generated, cli, tmp_path):
     assert "not retrained" in quiet["lines"][1] and " 0 new forecasts" in quiet["lines"][2]
     assert runs.find(graph) == [first]
 
-    # A year of votes arrives, but the challenger is crippled, and loses.
+    # A year of votes arrives, but the challenger learns from only two days of them, and loses.
     late.rename(votes)
-    schedule_with(options={"party_trees": "1", "member_epochs": "1"})
+    days = sorted(json.loads(path.read_text())["date"][:10] for path in votes.glob("*/data.json"))
+    learnable = sorted({day for day in days if day < days[-plan.holdout]})
+    schedule_with(since=dt.date.fromisoformat(learnable[-2]))
     assert "not promoted: Brier" in night()["lines"][1]
     loser, holder = runs.find(graph)
     assert holder.current and not loser.current
