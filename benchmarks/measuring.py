@@ -1,12 +1,17 @@
-"""Time and memory of one piece of work."""
+"""Time and memory of one piece of work, and a server to do it on."""
 
 import multiprocessing
 import resource
 import sys
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from typing import Any, NamedTuple
+
+from whipgraph import services
+from workers.settings import Settings
 
 
 class Measured(NamedTuple):
@@ -24,6 +29,19 @@ def measure(work: Callable[..., Any], *arguments: Any) -> Measured:
     """In a new process, so that the peak memory is this work's own."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(_measure, work, arguments).result()
+
+
+@contextmanager
+def own_server() -> Iterator[Settings]:
+    """A cold, empty Neo4j in a temporary home."""
+    with tempfile.TemporaryDirectory() as home:
+        settings = Settings.load(home=home, neo4j_uri=None)
+        try:
+            started = services.ensure(settings)
+            started.graph().close()
+            yield started
+        finally:
+            services.stop(settings, ["neo4j"])
 
 
 def _measure(work: Callable[..., Any], arguments: tuple[Any, ...]) -> Measured:

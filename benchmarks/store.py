@@ -9,10 +9,7 @@ import json
 import os
 import sys
 import tarfile
-import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from statistics import median
@@ -20,14 +17,13 @@ from statistics import median
 import numpy as np
 import pandas as pd
 
-from benchmarks.measuring import Measured, measure
+from benchmarks.measuring import Measured, measure, own_server
 from graphstore import forecasts, runs
 from graphstore.export import export
 from graphstore.nodes import now
 from graphstore.snapshot import Snapshot
 from learners.model import Predictions, no_progress
 from learners.view import View
-from whipgraph import services
 from workers.batches import as_forecasts, save_batches, stage_batches
 from workers.ingestion import ingest_paths
 from workers.prediction import CHUNK
@@ -52,7 +48,7 @@ MERGE (l)-[v:VOTED]->(r) SET v.choice = vote.choice, v.party = vote.party
 
 
 def corpus() -> None:
-    with _server() as settings:
+    with own_server() as settings:
         print(f"ingest the US corpus: {measure(_ingest, settings, US)} (target: 240 s, 2 GB)")
         print(f"ingest the UK corpus: {measure(_ingest, settings, [CORPUS / 'uk'])} (target: 60 s)")
         print(f"ingest both again: {measure(_ingest, settings, [*US, CORPUS / 'uk'])} (target: 10 s)")
@@ -68,7 +64,7 @@ def corpus() -> None:
 def scale() -> None:
     """The 110th has a tenth of the corpus's votes."""
     for congresses in ([110], range(106, 116)):
-        with _server() as settings:
+        with own_server() as settings:
             _ingest(settings, US[:1])
             loaded = measure(_ingest, settings, [US[1] / f"votes-{n}.tar.xz" for n in congresses])
             print(f"{len(congresses)} congresses, {loaded.result:,} votes")
@@ -82,18 +78,6 @@ def scale() -> None:
             print(f"  write-back: {written}, {count / seconds:,.0f} predictions a second (target: 40,000)")
             print(f"  add a sitting day: {_add_days(settings):.2f} s")
             print(f"  a plain UNWIND/MERGE loader: {_plain_rate(settings):,.0f} votes a second")
-
-
-@contextmanager
-def _server() -> Iterator[Settings]:
-    with tempfile.TemporaryDirectory() as home:
-        settings = Settings.load(home=home, neo4j_uri=None)
-        try:
-            started = services.ensure(settings)
-            started.graph().close()
-            yield started
-        finally:
-            services.stop(settings, ["neo4j"])
 
 
 def _ingest(settings: Settings, paths: list[Path]) -> int:
