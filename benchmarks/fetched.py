@@ -1,6 +1,6 @@
 """What whip loses on the sources that `fetch us` brings: ``python -m benchmarks.fetched``.
 
-Needs WHIPGRAPH_CORPUS, whose Voteview votes are the Senate's. Trains on the 113th Senate and tests on the 114th.
+Needs WHIPGRAPH_CORPUS, whose Voteview votes are the Senate's. Trains on the 113th and tests on the 114th.
 """
 
 import datetime as dt

@@ -7,7 +7,6 @@ columns in ``QUESTION_COLUMNS``; frames about them name them in a ``question`` c
 import copy
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -63,7 +62,10 @@ def _categories(codes: np.ndarray, names: pd.Index) -> pd.Categorical:
 class View:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self._roll_calls = snapshot.roll_calls.rename(columns={"known": "date"})
+        calls = snapshot.roll_calls.rename(columns={"known": "date"})
+        # A vote on an amendment that no source describes is ON the bill, whose sponsor is not its author.
+        unlinked = (calls["kind"] == "amendment") & (calls["measure"] == calls["bill"])
+        self._roll_calls = calls.assign(measure=calls["measure"].where(~unlinked, None))
         self._measures = snapshot.measures.set_index("id")
         self._ledger = Ledger(snapshot)
         self.legislature = snapshot.legislature
@@ -111,14 +113,11 @@ class View:
 
     def before(self, day: dt.date) -> Past:
         """Every roll call before ``day``. Training takes its labels from here."""
-        return self._between(pd.Timestamp.min, pd.Timestamp(day))
-
-    def replay(self, questions: pd.DataFrame) -> Iterator[tuple[Past, pd.DataFrame]]:
-        """For each day with questions: what has become known since the last such day, and those questions."""
-        seen = pd.Timestamp.min
-        for day, asked in questions.groupby("date", sort=True):
-            yield self._between(seen, day), asked
-            seen = day
+        roll_calls, votes, stop = self._roll_calls, self._snapshot.votes, pd.Timestamp(day)
+        return Past(
+            roll_calls.iloc[: roll_calls["date"].searchsorted(stop)],
+            votes.iloc[: votes["known"].searchsorted(stop)],
+        )
 
     def recent(self, chamber: str, day: dt.date, legislators: np.ndarray, size: int) -> Recent:
         """The last ``size`` roll calls of ``chamber`` before ``day``."""
@@ -290,9 +289,3 @@ class View:
     @cached_property
     def _memberships(self) -> pd.DataFrame:
         return self._snapshot.memberships.sort_values("known", kind="stable")
-
-    def _between(self, start: pd.Timestamp, stop: pd.Timestamp) -> Past:
-        roll_calls, votes = self._roll_calls, self._snapshot.votes
-        first, last = roll_calls["date"].searchsorted([start, stop])
-        first_vote, last_vote = votes["known"].searchsorted([start, stop])
-        return Past(roll_calls.iloc[first:last], votes.iloc[first_vote:last_vote])

@@ -84,7 +84,6 @@ class Chamber:
         sign = 1 if edge >= 0 else -1
         self.leader, self.rival = (first, second)[::sign]
         self.lean = sign * lean
-        self.majority = float(self.lean @ self.sizes / len(self.members))
         #: For each party, the one across the aisle.
         self.opposite = np.where(np.arange(len(self.sizes)) == self.leader, self.rival, self.leader)
         #: For each roll call, whether today's leader was winning in its session.

@@ -42,7 +42,6 @@ def test_questions_include_both_days_and_no_result():
 def test_the_past_stops_short_of_the_day():
     past = VIEW.before(DAY)
     assert past.roll_calls["date"].max() == past.votes["known"].max() == on(-2)
-    assert sum(len(known.votes) for known, _ in VIEW.replay(VIEW.questions(None, DAY))) == len(past.votes)
 
 
 def test_recent_votes_are_those_of_earlier_days():
@@ -152,3 +151,12 @@ def test_an_empty_snapshot_answers_with_empty_frames():
     view = View(Snapshot.of("toy", dt.date(2020, 1, 1)))
     for answer in (view.seats, view.sponsors, view.titles, view.texts, view.speeches, view.debate_titles):
         assert answer(view.questions()).empty
+
+
+def test_the_bills_sponsor_is_not_the_author_of_an_amendment_that_no_source_describes():
+    calls = SNAPSHOT.roll_calls
+    view = View(dataclasses.replace(SNAPSHOT, roll_calls=calls.assign(measure=calls["bill"], mover=None)))
+    amendment, passage = (view.questions(DAY, DAY).iloc[[row]] for row in range(2))
+    assert set(view.sponsors(amendment)["of"]) == {"bill"}
+    assert set(view.sponsors(passage)["of"]) == {"measure"}
+    assert view.titles(amendment).tolist() == [""]
