@@ -56,7 +56,7 @@ def epoch(folder: Path) -> None:
     speakers = len(examples.speakers)
     shapes = ((speakers + len(examples.divisions), 384), (speakers, FEATURES))
     inputs = Inputs(*(torch.randn(shape, device=best_device()) for shape in shapes))
-    split = Split.of(examples, examples.labels(view, UNTIL))
+    split = Split.of(examples, examples.labels(view, UNTIL, settings.variant))
     learner = Learner(examples, inputs, settings)
     batched, plain = (learner.loop("benchmark", split, seed=0) for _ in range(2))
 

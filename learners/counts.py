@@ -5,9 +5,8 @@ probability, but their luck is partly the chamber's and partly their party's. Wh
 drawn the same way, and a party that is expected to be thin may stay away as one.
 """
 
-import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
 
@@ -24,6 +23,8 @@ _USUAL_TURNOUT = 0.9
 #: A spread fitted on fewer roll calls gave intervals that were too narrow for the months after them.
 _FEWEST_TO_FIT = 100
 _COVERAGE_SLACK = 0.015
+#: Less than a half fits some quiet stretches, and is then too narrow for the rest of a congress.
+_SIDES = (0.5, 0.6, 0.7, 0.8, 0.9)
 
 
 @dataclass(frozen=True)
@@ -44,24 +45,14 @@ class Spread:
 
     @classmethod
     def fit(cls, questions: pd.DataFrame, members: pd.DataFrame, yes_votes: pd.Series) -> Self:
-        """The spread with the best intervals on held-out predictions.
+        """The ``side`` with the best intervals on held-out predictions. Fitting more fields overfits.
 
         ``members`` has question, party, p_yes and p_vote. ``yes_votes`` is the actual count by question id.
         """
         polls = [(poll, yes_votes[poll.question]) for poll in _polls(questions, members)]
-        polls = polls[:: max(1, len(polls) // 300)]
-        best = cls()
         if len(polls) < _FEWEST_TO_FIT:
-            return best
-        grid = {
-            "side": (0.2, 0.35, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95),
-            "turnout": (0.01, 0.03, 0.1, 0.2, 0.35, 0.5, 0.7, 0.85),
-            "muster": (0.01, 0.4, 0.6, 0.75, 0.85),
-        }
-        for name, values in itertools.islice(itertools.cycle(grid.items()), 4):
-            tried = [replace(best, **{name: value}) for value in values]
-            best = min(tried, key=lambda spread: _interval_loss(polls, spread))
-        return best
+            return cls()
+        return min(map(cls, _SIDES), key=lambda spread: _interval_loss(polls, spread))
 
 
 @dataclass(frozen=True)
@@ -179,7 +170,7 @@ def _interval_loss(polls: list[tuple[_Poll, int]], spread: Spread) -> tuple[floa
     """How far the coverage is from its promise, then the interval score, which rewards narrow intervals."""
     covered, score = 0, 0.0
     for poll, actual in polls:
-        low, high = _interval(_simulate(poll, spread, DRAWS // 5)[0])
+        low, high = _interval(_simulate(poll, spread, DRAWS // 2)[0])
         covered += low <= actual <= high
         score += (high - low + 2 / (1 - LEVEL) * max(low - actual, actual - high, 0)) / len(poll.party)
     return max(abs(covered / len(polls) - LEVEL), _COVERAGE_SLACK), score

@@ -9,7 +9,7 @@ from graphstore.snapshot import Snapshot
 from learners.model import LearnerError
 from learners.view import View
 
-SCOPES = ("passage", "speakers", "all")
+SCOPES = ("passage", "speakers", "debaters", "all")
 PASSAGE_KINDS = ("passage", "passage-suspension")
 SMALLEST_MINORITY = 0.01
 
@@ -79,9 +79,23 @@ def questions_in_scope(
     return questions.reset_index(drop=True), notes
 
 
-def spoke(view: View, questions: pd.DataFrame, votes: pd.DataFrame) -> np.ndarray:
-    """For each vote: did the member speak in the debate before it, without being its mover?"""
+def spoke(view: View, questions: pd.DataFrame, votes: pd.DataFrame, scope: str) -> np.ndarray:
+    """For each vote: did the member speak in the debate before it, without being its mover?
+
+    In the scope ``speakers`` a speech counts only for the first vote after it.
+    """
     key = ["question", "legislator"]
     voters = pd.MultiIndex.from_frame(votes[key])
-    speakers = pd.MultiIndex.from_frame(view.speeches(questions)[key])
-    return voters.isin(speakers) & ~voters.isin(pd.MultiIndex.from_frame(movers(view, questions)[key]))
+    speeches = latest_speeches(view, questions) if scope == "speakers" else view.speeches(questions)
+    moved = voters.isin(pd.MultiIndex.from_frame(movers(view, questions)[key]))
+    return voters.isin(pd.MultiIndex.from_frame(speeches[key])) & ~moved
+
+
+def latest_speeches(view: View, questions: pd.DataFrame) -> pd.DataFrame:
+    """The rows of ``view.speeches``, for the debates of ``questions``, that no division has yet followed."""
+    everything = view.questions()
+    related = everything[everything["debate"].isin(questions["debate"].dropna())]
+    speeches = view.speeches(related)
+    turn = related.set_index("id").groupby(["date", "order"]).ngroup().reindex(speeches["question"])
+    turn = turn.reset_index(drop=True)
+    return speeches[turn == turn.groupby(speeches["id"]).transform("min")]

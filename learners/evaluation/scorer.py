@@ -28,7 +28,7 @@ class Scorer:
         questions: pd.DataFrame,
         trained_on: pd.DataFrame,
         *,
-        speakers_only: bool = False,
+        scope: str = "all",
         known_only: bool = False,
     ) -> None:
         self._snapshot, self._view, self._trained_on = snapshot, View(snapshot), trained_on
@@ -36,7 +36,8 @@ class Scorer:
         self.notes: list[str] = []
         votes = cast_votes(snapshot.votes, questions)
         votes["newcomer"] = ~votes["legislator"].isin(self._trained_votes["legislator"].unique())
-        votes["scored"] = spoke(self._view, questions, votes) if speakers_only else True
+        by_speech = scope in ("speakers", "debaters")
+        votes["scored"] = spoke(self._view, questions, votes, scope) if by_speech else True
         votes["scored"] &= ~(votes["newcomer"] & known_only)
         self.questions = questions.iloc[np.unique(positions(votes[votes["scored"]]))].reset_index(drop=True)
         votes["question"] = votes["question"].cat.set_categories(self.questions["id"].to_numpy())
@@ -60,7 +61,7 @@ class Scorer:
         view = View(snapshot)
         questions, notes = questions_in_scope(snapshot, view.questions(start, end), scope)
         trained_on, _ = questions_in_scope(snapshot, view.questions(since, until), scope)
-        scorer = cls(snapshot, questions, trained_on, speakers_only=scope == "speakers")
+        scorer = cls(snapshot, questions, trained_on, scope=scope)
         if scorer.questions.empty:
             hint = "" if scope == "all" else "; try --scope all"
             raise LearnerError(f"no votes to score from {start} to {end} in the scope {scope!r}{hint}")

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from learners.evaluation.scopes import movers
+from learners.evaluation.scopes import latest_speeches, movers
 from learners.model import Progress
 from learners.view import View
 
@@ -68,12 +68,18 @@ class Examples:
         """The rows of ``speakers`` who spoke before a division."""
         return np.arange(self._starts[division], self._starts[division + 1])
 
-    def labels(self, view: View, until: dt.date) -> np.ndarray:
-        """For each speaker: 1 for yes, 0 for no, and -1 for any other vote or one after ``until``."""
+    def labels(self, view: View, until: dt.date, variant: str) -> np.ndarray:
+        """For each speaker: 1 for yes, 0 for no, and -1 for any other vote or one after ``until``.
+
+        Text alone says little of the later divisions in a run, so only ``party`` learns from those.
+        """
         votes = view.before(until + dt.timedelta(days=1)).votes
         votes = votes[votes["roll_call"].isin(self.divisions["id"]) & votes["choice"].isin(("yes", "no"))]
         cast = pd.MultiIndex.from_frame(votes[["roll_call", "legislator"]])
         found = cast.get_indexer(pd.MultiIndex.from_frame(self.speakers[KEY]))
+        if variant != "party":
+            latest = pd.MultiIndex.from_frame(latest_speeches(view, self.divisions)[KEY])
+            found[~pd.MultiIndex.from_frame(self.speakers[KEY]).isin(latest)] = -1
         return np.append(votes["choice"] == "yes", -1)[found]
 
     @cached_property

@@ -37,7 +37,7 @@ class Tec:
         """Held-out days say when to stop. Unless the user chose them, training then reruns on every day."""
         settings, seed = Settings.of(training.options), training.seed
         examples = Examples.of(view, view.questions(training.since, training.until), settings.lookback)
-        labels = examples.labels(view, training.until)
+        labels = examples.labels(view, training.until, settings.variant)
         whole = Split.of(examples, labels)
         if not len(whole.train):
             raise LearnerError(

@@ -138,7 +138,7 @@ def _dates(snapshot: Snapshot, given: list[dt.date]) -> tuple[Sequence[dt.date],
     questions = view.questions()
     days: list[dt.date] = []
     if len(view.speeches(questions)):
-        debated = Scorer(snapshot, questions, questions.head(0), speakers_only=True).questions
+        debated = Scorer(snapshot, questions, questions.head(0), scope="speakers").questions
         days = sorted(set(debated["date"].dt.date))
     if len(days) < 3:
         raise LearnerError(

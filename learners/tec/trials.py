@@ -66,7 +66,11 @@ class _Study:
         self.view, self.options, self.first_seed = View(snapshot), options, first_seed
         self.settings = Settings.of(options)
         self.examples = Examples.of(self.view, self.view.questions(None, tested), lookback)
-        self.split = Split.of(self.examples, self.examples.labels(self.view, validated), trained + _DAY)
+        self.splits = {
+            name: Split.of(self.examples, self.examples.labels(self.view, validated, name), trained + _DAY)
+            for name in ("paper", "party")
+        }
+        self.split = self.splits["paper"]
         self.scorers = [
             Scorer.for_range(snapshot, before + _DAY, end, "speakers", until=trained)
             for before, end in ((trained, validated), (validated, tested))
@@ -77,7 +81,7 @@ class _Study:
     def network(self, changes: Mapping[str, Any], seed: int, workspace: Workspace) -> np.ndarray:
         settings = Settings.of({**self.options, "variant": "paper", **changes})
         learner = Learner(self.examples, self.inputs(workspace), settings)
-        network, _ = learner.train("training", self.split, seed, workspace)
+        network, _ = learner.train("training", self.splits[settings.variant], seed, workspace)
         return learner.probabilities(network, self.scored)
 
     def baseline(self, name: str, seed: int, workspace: Workspace) -> np.ndarray:

@@ -77,11 +77,11 @@ def test_a_count_does_not_depend_on_the_order_of_members():
     assert whip_counts(None, questions, members).equals(whip_counts(None, questions, members[::-1]))
 
 
-@pytest.mark.parametrize("side", [0.2, 0.8])
+@pytest.mark.parametrize("side", [0.5, 0.9])
 def test_a_fitted_spread_covers_nine_counts_in_ten(side):
     random = np.random.default_rng(0)
-    questions, members = polls(count=250, seats=60, p_yes=0.7)
-    luck = side**0.5 * random.normal(size=(250, 1)) + (1 - side) ** 0.5 * random.normal(size=(250, 60))
+    questions, members = polls(count=500, seats=60, p_yes=0.7)
+    luck = side**0.5 * random.normal(size=(500, 1)) + (1 - side) ** 0.5 * random.normal(size=(500, 60))
     actual = pd.Series((luck < norm.ppf(0.7)).sum(axis=1), questions["id"])
     spread = Spread.fit(questions, members, actual)
     found = count(spread, seats=60, p_yes=0.7)

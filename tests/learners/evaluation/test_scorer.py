@@ -1,3 +1,4 @@
+import dataclasses
 import datetime as dt
 import json
 
@@ -44,7 +45,8 @@ def snapshot(summaries=True):
             for member, order in [("a1", 1), ("a4", 2), ("b1", 3), ("b2", 9)]
         ],
         roll_calls=[
-            dict.fromkeys(("id", "measure", "bill", "debate"), id)
+            dict.fromkeys(("id", "measure", "debate"), id)
+            | {"bill": id if kind == "passage" else None}
             | {"chamber": "x:house", "kind": kind, "result": result, "order": 5, "lists_absent": True}
             | {"known": day(when)}
             for id, when, kind, _, result, _ in ROLL_CALLS
@@ -72,6 +74,18 @@ def test_scopes(scope, questions, votes):
     assert "result" not in scorer.questions
     scores = json.loads(json.dumps(scorer.score(predictions()), allow_nan=False))
     assert {scores["votes"], *(baseline["votes"] for baseline in scores["baselines"].values())} == {votes}
+
+
+@pytest.mark.parametrize(("scope", "votes"), [("speakers", [2, 1]), ("debaters", [2, 3])])
+def test_a_speech_counts_for_the_next_division_or_for_all_later_ones(scope, votes):
+    whole = snapshot()
+    calls = whole.roll_calls
+    calls = calls.assign(debate=calls["debate"].replace("amendment", "split"))
+    found = [
+        Scorer.for_range(dataclasses.replace(whole, roll_calls=calls), when, when, scope)
+        for when in (START, dt.date(2020, 1, 12))
+    ]
+    assert [scorer.score(predictions())["votes"] for scorer in found] == votes
 
 
 def test_passage_scope_says_when_no_bill_has_a_summary():
