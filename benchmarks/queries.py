@@ -25,7 +25,7 @@ from whipgraph.explorer.app import create_app
 from whipgraph.explorer.cells import link
 
 SUBJECTS = 3
-ROUNDS = 3
+WARM_UPS, ROUNDS = 3, 3
 #: Queries that aggregate a whole session, and so have a second in place of 100 ms.
 AGGREGATES = {"dissent-rates", "party-cohesion", "cosponsor-network", "surprises", "calibration"}
 SCANS = ("AllNodesScan", "RelationshipTypeScan", "AllRelationshipsScan")
@@ -74,13 +74,13 @@ def parameters(name: str, subject: Mapping[str, str]) -> dict[str, str]:
 
 
 def milliseconds(calls: Sequence[Callable[[], object]]) -> int:
-    """The median over all subjects, after a round to warm up."""
+    """The median over all subjects, after some rounds to warm up."""
     times = []
-    for call in list(calls) * (ROUNDS + 1):
+    for call in list(calls) * (WARM_UPS + ROUNDS):
         start = time.perf_counter()
         call()
         times.append(time.perf_counter() - start)
-    return round(1000 * median(times[len(calls) :]))
+    return round(1000 * median(times[WARM_UPS * len(calls) :]))
 
 
 def steps(plan: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
@@ -99,7 +99,7 @@ def measure_query(graph: Graph, name: str, subjects: Sequence[Mapping[str, str]]
         "ms": milliseconds(calls),
         "target": 1000 if name in AGGREGATES else 100,
         "rows": len(table.rows),
-        "db hits": sum(step["dbHits"] for step in plan),
+        "db hits": sum(step.get("dbHits", 0) for step in plan),
         "scans": [step["operatorType"] for step in plan if any(s in step["operatorType"] for s in SCANS)]
         or "none",
     }

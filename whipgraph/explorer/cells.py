@@ -25,7 +25,14 @@ PREDICTIONS = {
     "reasons": "Reasons for the prediction",
     "influences": "What the model attended to",
 }
-_HEADINGS = {"mcc": "MCC", "ece": "Calibration error", "title": "Question", "id": "Id", "rice": "Rice index"}
+_HEADINGS = {
+    "mcc": "MCC",
+    "ece": "Calibration error",
+    "title": "Question",
+    "question": "Id",
+    "id": "Id",
+    "rice": "Rice index",
+}
 _CHANCES = {"p_yes", "p_vote", "p_pass", "p_against"}
 _SHARES = {"accuracy", "always_yes", "coverage", "outcome_accuracy", "agreement", "unity", "rate"}
 _CHOICES = {

@@ -136,13 +136,16 @@ class Lines:
     parties: dict[str, list[tuple[float, float, Row]]]
 
 
-def position_lines(rows: Sequence[Row]) -> Lines:
+def position_lines(rows: Sequence[Row], career: Sequence[Row]) -> Lines:
     """Agreement with the largest parties by year. A party of a few members says little, so it is left out."""
     largest = max(row["party_size"] for row in rows)
     sized = sorted(
         (row for row in rows if row["party_size"] >= largest / 20), key=lambda row: -row["party_size"]
     )
     names = list(dict.fromkeys(row["party"] for row in sized))[:_MOST_LINES]
+    # The member's own parties come first, which gives them their colours in the timeline.
+    own = [row["name"] for row in career if row["type"] == "party" and row["name"] in names]
+    names = list(dict.fromkeys(own + names))
     first, last = rows[0]["year"], rows[-1]["year"]
     years = {year: 12 + 86 * (year - first + 0.5) / (last - first + 1) for year in range(first, last + 1)}
     shown = sorted(

@@ -1,6 +1,7 @@
 """A table on a page, with its download."""
 
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -57,3 +58,10 @@ def listing(graph: Graph, name: str, /, **given: Any) -> Listing:
         csv=with_query(f"/api/queries/{query.name}", everything | {"format": "csv"}),
         console=with_query(f"/console/{query.name}", given),
     )
+
+
+def listings(graph: Graph, queries: dict[str, dict[str, Any]], **shared: Any) -> dict[str, Listing]:
+    """Several named queries at once, each with its own parameters and the ``shared`` ones."""
+    with ThreadPoolExecutor(len(queries)) as pool:
+        found = pool.map(lambda name: listing(graph, name, **queries[name], **shared), queries)
+        return dict(zip(queries, found, strict=True))

@@ -8,7 +8,7 @@ from graphstore import runs
 from graphstore.connection import Graph
 from graphstore.queries.errors import NotFound
 from whipgraph.explorer.cells import link
-from whipgraph.explorer.listing import Listing, listing
+from whipgraph.explorer.listing import Listing, listings
 from whipgraph.explorer.rendering import TheGraph, page
 from whipgraph.explorer.run_tables import runs_table, tables_of
 
@@ -32,13 +32,10 @@ def _listings(run: runs.Run) -> dict[str, Listing]:
 
 
 def _record(graph: Graph, **asked: str) -> dict[str, object]:
-    calibration = listing(graph, "calibration", **asked)
-    curves = groupby(calibration.rows, key=lambda row: f"{row['model']}, {row['legislature']}, {row['mode']}")
-    return {
-        "scoreboard": listing(graph, "scoreboard", **asked),
-        "calibration": calibration,
-        "curves": {name: list(bins) for name, bins in curves},
-    }
+    found = listings(graph, {"calibration": {}, "scoreboard": {}}, **asked)
+    bins = found["calibration"].rows
+    curves = groupby(bins, key=lambda row: f"{row['model']}, {row['legislature']}, {row['mode']}")
+    return {**found, "curves": {name: list(rows) for name, rows in curves}}
 
 
 @router.get("/models")

@@ -9,7 +9,7 @@ from graphstore.queries.details import details
 from graphstore.queries.library import library
 from whipgraph.explorer import charts
 from whipgraph.explorer.cells import link
-from whipgraph.explorer.listing import listing
+from whipgraph.explorer.listing import listing, listings
 from whipgraph.explorer.rendering import TheGraph, page
 
 router = APIRouter()
@@ -47,17 +47,28 @@ def go(graph: TheGraph, id: str) -> Response:
 @router.get("/member/{id:path}")
 def member(graph: TheGraph, id: str) -> Response:
     id = resolve.member(graph, id).id
-    career, position = listing(graph, "career", member=id), listing(graph, "position", member=id)
+    found = listings(
+        graph,
+        {
+            "position": {},
+            "closest-colleagues": {},
+            "member-record": {"limit": 20},
+            "stance-history": {"limit": 10},
+            "career": {},
+        },
+        member=id,
+    )
+    career, position = found["career"], found["position"]
     return page(
         "member",
         member=details(graph, "Legislator", id),
         career=career,
         timeline=charts.timeline(career.rows),
         position=position,
-        lines=charts.position_lines(position.rows) if position.rows else None,
-        record=listing(graph, "member-record", member=id, limit=20),
-        colleagues=listing(graph, "closest-colleagues", member=id),
-        stances=listing(graph, "stance-history", member=id, limit=10),
+        lines=charts.position_lines(position.rows, career.rows) if position.rows else None,
+        record=found["member-record"],
+        colleagues=found["closest-colleagues"],
+        stances=found["stance-history"],
     )
 
 

@@ -10,8 +10,10 @@
 MATCH (a:Legislator {id: $member}), (b:Legislator {id: $other})
 CALL (a, b) {
   MATCH (a)-[va:VOTED]->(r)<-[vb:VOTED]-(b) USING JOIN ON r
-  WHERE va.choice IN ['yes', 'no'] AND vb.choice IN ['yes', 'no'] AND r.duplicate IS NULL
-    AND $from <= r.date <= $to AND ($session IS NULL OR r.session = $session)
+  WHERE va.choice IN ['yes', 'no'] AND vb.choice IN ['yes', 'no']
+  // SKIP keeps the planner from reading each roll call on both sides of the join.
+  WITH va, vb, r SKIP 0
+  WHERE r.duplicate IS NULL AND $from <= r.date <= $to AND ($session IS NULL OR r.session = $session)
   RETURN count(*) AS shared_votes, count(CASE WHEN va.choice = vb.choice THEN 1 END) AS agreed,
          min(r.date) AS first, max(r.date) AS last
 }

@@ -23,7 +23,8 @@ CALL () {
   UNION ALL
   MATCH (b:Bill) WHERE $member IS NULL AND $from <= b.introduced <= $to AND b.legislature = $legislature
   MATCH (sponsor)-[:SPONSORED {role: 'sponsor'}]->(b)
-  WITH sponsor, b
+  // SKIP makes the planner find a bill's sponsor once, not once for each cosponsor.
+  WITH sponsor, b SKIP 0
   MATCH (cosponsor)-[c:SPONSORED {role: 'cosponsor'}]->(b) WHERE c.to IS NULL
   RETURN sponsor, cosponsor, b
 }

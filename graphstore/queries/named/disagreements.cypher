@@ -10,7 +10,9 @@
 
 MATCH (a:Legislator {id: $member})-[va:VOTED]->(r)<-[vb:VOTED]-(b:Legislator {id: $other}) USING JOIN ON r
 WHERE va.choice IN ['yes', 'no'] AND vb.choice IN ['yes', 'no'] AND va.choice <> vb.choice
-  AND r.duplicate IS NULL AND $from <= r.date <= $to AND ($session IS NULL OR r.session = $session)
+// SKIP keeps the planner from reading the roll calls on which they agreed.
+WITH * SKIP 0
+WHERE r.duplicate IS NULL AND $from <= r.date <= $to AND ($session IS NULL OR r.session = $session)
 WITH * ORDER BY r.date DESC, r.order DESC LIMIT $limit
 RETURN r.date AS date, r.id AS roll_call, left(r.question, 200) AS title, r.result AS result,
        va.choice AS member_vote, vb.choice AS other_vote, a.name AS member, b.name AS other
