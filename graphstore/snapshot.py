@@ -19,7 +19,12 @@ _TEXT = "object"
 COLUMNS: dict[str, dict[str, str]] = {
     "legislators": {"id": _TEXT, "name": _TEXT, "known": _DAY},
     "memberships": {"legislator": _TEXT, "party": _TEXT, "known": _DAY, "to": _DAY},
-    "terms": {"legislator": _TEXT, "chamber": _TEXT, "area": _TEXT, "known": _DAY, "to": _DAY},
+    "terms": {
+        **dict.fromkeys(("legislator", "chamber", "area"), _TEXT),
+        "inferred": "bool",
+        "known": _DAY,
+        "to": _DAY,
+    },
     # type is bill, amendment or motion; title is a bill's title, an amendment's purpose or a motion's text.
     "measures": {
         **dict.fromkeys(("id", "type", "title", "bill", "debate", "chamber", "kind"), _TEXT),

@@ -26,7 +26,7 @@ _QUERIES = {
     "terms": """
         MATCH (l:Legislator {legislature: $legislature})-[s:SERVED_IN]->(c:Chamber)
         RETURN l.id AS legislator, c.id AS chamber, s.area AS area, toString(s.from) AS known,
-               toString(s.to) AS to""",
+               toString(s.to) AS to, coalesce(s.inferred, false) AS inferred""",
     # A measure is known once it is introduced or voted on. With neither date, once it was loaded.
     "measures": """
         MATCH (m:Bill|Amendment|Motion) WHERE m.legislature = $legislature

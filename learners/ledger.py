@@ -71,15 +71,20 @@ class Ledger:
 
     def _find_sitting(self, day: pd.Timestamp, chamber: str) -> np.ndarray:
         terms, roll_calls = self._terms, self._snapshot.roll_calls
-        terms = terms[(terms["chamber"] == chamber) & (terms["known"] <= day) & ~(terms["to"] < day)]
+        rows = self.rows_before(day, chamber)
+        latest = rows[~roll_calls["partial"].to_numpy()[rows]][-1:]
+        ended = terms["to"] < day
+        for last in latest:
+            # A term inferred from votes ends at the last vote, so one that reaches the latest goes on.
+            ended &= ~(terms["inferred"] & (terms["to"] >= roll_calls["known"].iloc[last]))
+        terms = terms[(terms["chamber"] == chamber) & (terms["known"] <= day) & ~ended]
         members = np.unique(terms["person"])
         party = np.full(len(self.people), NO_PARTY, dtype=np.int16)
-        rows = self.rows_before(day, chamber)
-        for last in rows[~roll_calls["partial"].to_numpy()[rows]][-1:]:
+        for last in latest:
             listed, party_listed = self.listed(last)
             party[listed] = party_listed
             if len(members) < 0.9 * len(listed):
-                # Terms inferred from votes end at the last vote, so that roll call's members sit on.
+                # The terms cannot fill the chamber, so that roll call's members sit on.
                 members = np.union1d(members, listed)
             elif roll_calls["lists_absent"].iloc[last]:
                 # Terms may show a scheduled end for someone who has left: the last full list knows better.
@@ -100,7 +105,9 @@ class Ledger:
     def _terms(self) -> pd.DataFrame:
         terms = self._snapshot.terms
         people = _codes(terms["legislator"], self.people)
-        return terms[["chamber", "known", "to"]].astype({"chamber": "category"}).assign(person=people)
+        return (
+            terms.drop(columns=["legislator", "area"]).astype({"chamber": "category"}).assign(person=people)
+        )
 
     @cached_property
     def _memberships(self) -> pd.DataFrame:

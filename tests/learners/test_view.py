@@ -80,6 +80,15 @@ def test_without_terms_or_memberships_the_last_roll_call_sits_on():
     assert seats[["legislator", "party"]].equals(last[["legislator", "party"]])
 
 
+@pytest.mark.parametrize("inferred", [True, False])
+def test_a_term_that_ends_at_the_latest_vote_goes_on_only_if_it_was_inferred(inferred):
+    terms = SNAPSHOT.terms.copy()
+    terms.loc[terms["legislator"] == SWITCHER, ["to", "inferred"]] = SNAPSHOT.votes["known"].max(), inferred
+    view = view_with(terms=terms)
+    seats = view.seats(view.pending(PENDING_BILL, SNAPSHOT.as_of))
+    assert (SWITCHER in set(seats["legislator"])) == inferred
+
+
 def test_a_cosponsor_counts_from_the_day_after_joining_through_their_last_day():
     spells = {
         "early": (-3, None),
