@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,8 @@ from workers.questions import Asked
 
 #: Predictions in one file, and so in one transaction.
 BATCH = 20_000
+#: Neo4j gives each transaction one thread.
+_WRITERS = 2
 
 
 def as_forecasts(run: Run, asked: Asked, predictions: Predictions) -> tuple[list[Forecast], pd.DataFrame]:
@@ -52,12 +55,10 @@ def stage_batches(graph: Graph, job: str, folder: Path, progress: Progress) -> i
     """Stage the forecasts that the graph lacks, going on from where an earlier attempt stopped."""
     staged = forecasts.staged(graph, job)
     paths = sorted(folder.glob("*.json"))
-    created = 0
-    for number, path in enumerate(paths):
-        progress("writing back", number, len(paths))
+
+    def stage(path: Path) -> int:
         batch = msgspec.json.decode(path.read_bytes(), type=list[Forecast])
         published = {found.id for found in forecasts.read(graph, [forecast.id for forecast in batch])}
-        created += len(batch) - len(published)
         new = [
             place for place, made in enumerate(batch) if made.id not in staged and made.id not in published
         ]
@@ -66,6 +67,15 @@ def stage_batches(graph: Graph, job: str, folder: Path, progress: Progress) -> i
             members = members[members["forecast"].isin(new)]
             members = members.assign(forecast=pd.factorize(members["forecast"])[0])
             forecasts.stage(graph, job, [batch[place] for place in new], members)
+        return len(batch) - len(published)
+
+    created, pool = 0, ThreadPoolExecutor(_WRITERS)
+    try:
+        for number, count in enumerate(pool.map(stage, paths), 1):
+            progress("writing back", number, len(paths))
+            created += count
+    finally:
+        pool.shutdown(cancel_futures=True)
     return created
 
 
