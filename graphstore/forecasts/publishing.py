@@ -77,11 +77,12 @@ def mark_latest(tx: ManagedTransaction, ids: Sequence[str]) -> None:
     tx.run(
         """
         UNWIND $ids AS id
-        MATCH (changed:Forecast {id: id})-[:FOR*0..2]-(f:Forecast) WHERE f.run = changed.run
+        MATCH (changed:Forecast {id: id}) USING INDEX changed:Forecast(id)
+        MATCH (changed)-[:FOR*0..2]-(f) WHERE f.run = changed.run
         WITH DISTINCT f
-        MATCH (r:Run)-[:MADE]->(f)
+        MATCH (r)-[:MADE]->(f)
         WITH r, f, EXISTS { (f)-[:FOR]->() } AND NOT EXISTS {
-          (f)-[:FOR]->(subject)<-[:FOR]-(rival:Forecast)
+          (f)-[:FOR]->(subject)<-[:FOR]-(rival)
           WHERE rival.run = f.run AND rival.confirmed_at > f.confirmed_at
             AND (subject:RollCall OR rival.chamber = f.chamber AND rival.kind = f.kind)
         } AS latest
@@ -141,10 +142,13 @@ def _stage_cypher(properties: list[str]) -> str:
     """
 
 
+# These are planned while the graph may hold no forecast, when scanning them all for each id looks free.
+# Hence the index hints, and no labels on nodes that are reached by an edge.
 _REVEAL = """
 MATCH (r:Run {id: $run}), (s:Staged {job: $job})
 WITH r, s.id AS id, head(collect(s)) AS f
-WHERE NOT EXISTS { (:Forecast {id: id}) }
+OPTIONAL MATCH (known:Forecast {id: id}) USING INDEX known:Forecast(id)
+WITH r, f, known WHERE known IS NULL
 REMOVE f:Staged, f.job
 SET f:Forecast, f.made_at = $now
 CREATE (r)-[:MADE]->(f)
@@ -152,7 +156,7 @@ CREATE (r)-[:MADE]->(f)
 
 # A forecast made ahead notes the roll calls of its own day that were known already: it is not about those.
 _LINK = f"""
-UNWIND $ids AS id MATCH (f:Forecast {{id: id}}) WHERE f.made_at = $now
+UNWIND $ids AS id MATCH (f:Forecast {{id: id}}) USING INDEX f:Forecast(id) WHERE f.made_at = $now
 CALL (f) {{
   WITH f WHERE f.mode = 'backtest' MATCH (r:RollCall {{id: f.subject}}) CREATE (f)-[:FOR]->(r)
 }}
@@ -163,6 +167,7 @@ CREATE (f)-[:FOR]->(subject)
 """
 
 _CONFIRM = """
-UNWIND $ids AS id MATCH (f:Forecast {id: id}) WHERE coalesce(f.data_version, '') <> $data_version
+UNWIND $ids AS id MATCH (f:Forecast {id: id}) USING INDEX f:Forecast(id)
+WHERE coalesce(f.data_version, '') <> $data_version
 SET f.data_version = $data_version, f.confirmed_at = $now
 """
