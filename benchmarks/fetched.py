@@ -10,9 +10,9 @@ from pathlib import Path
 
 from benchmarks.measuring import own_server
 from graphstore.export import export
-from learners.evaluation.backtest import Period, backtest
 from learners.model import Training, Workspace
-from workers.ingestion import ingest_paths
+from learners.tasks.member_vote.backtest import Period, backtest
+from workers.flows.ingest import ingest_paths
 
 US = Path(os.environ["WHIPGRAPH_CORPUS"]) / "us"
 PERIOD = Period(dt.date(2015, 1, 2), dt.date(2015, 1, 3), dt.date(2017, 1, 2))

@@ -12,11 +12,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from graphstore.records import Document, Motion, RollCall
-from ingest.files import on_disk
+from ingest.formats.files import on_disk
 from ingest.reading import expand, read_path
-from ingest.uk import parquet
-from ingest.uk.commons import Commons, parse_gid
-from ingest.uk.questions import STOCK, form_of
+from ingest.sources.uk import parquet
+from ingest.sources.uk.commons import Commons, parse_gid
+from ingest.sources.uk.questions import STOCK, form_of
 from ingest.words import slug
 
 SAME_SPEECH, SAME_WORDS, SAME_FORMULA, DIFFERENT = "same speech", "same words", "same formula", "different"

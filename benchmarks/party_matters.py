@@ -10,11 +10,11 @@ import sys
 import time
 
 from graphstore.export import export
-from learners.evaluation.scopes import PASSAGE_KINDS, cast_votes, contested
-from learners.party_matters.inputs import describe
-from learners.party_matters.model import PartyMatters
-from learners.party_matters.settings import VARIANTS, parse
-from learners.party_matters.training import batches, optimizer_for, step
+from learners.models.party_matters.inputs import describe
+from learners.models.party_matters.model import PartyMatters
+from learners.models.party_matters.settings import VARIANTS, parse
+from learners.models.party_matters.training import batches, optimizer_for, step
+from learners.tasks.member_vote.scopes import PASSAGE_KINDS, cast_votes, contested
 from learners.view import View
 from whipgraph.services import ensure
 from workers import client

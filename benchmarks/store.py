@@ -18,14 +18,15 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.measuring import Measured, measure, own_server
-from graphstore import forecasts, runs
+from graphstore import forecasts
 from graphstore.export import export
-from graphstore.nodes import now
+from graphstore.operations import runs
 from graphstore.snapshot import Snapshot
+from graphstore.stored import now
 from learners.model import Predictions, no_progress
 from learners.view import View
 from workers.batches import as_forecasts, save_batches, stage_batches
-from workers.ingestion import ingest_paths
+from workers.flows.ingest import ingest_paths
 from workers.prediction import CHUNK
 from workers.questions import Request, ask
 from workers.settings import Settings

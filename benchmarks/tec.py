@@ -18,15 +18,15 @@ import torch
 from benchmarks.measuring import measure
 from graphstore.export import export
 from graphstore.snapshot import Snapshot
-from learners.device import best_device, grad_scaler
 from learners.model import Training, Workspace
-from learners.tec.context import FEATURES
-from learners.tec.examples import Examples
-from learners.tec.learning import Learner, Split
-from learners.tec.model import Tec
-from learners.tec.network import Inputs
-from learners.tec.plain import plain_logits
-from learners.tec.settings import Settings
+from learners.models.tec.context import FEATURES
+from learners.models.tec.examples import Examples
+from learners.models.tec.learning import Learner, Split
+from learners.models.tec.model import Tec
+from learners.models.tec.network import Inputs
+from learners.models.tec.plain import plain_logits
+from learners.models.tec.settings import Settings
+from learners.neural.device import best_device, grad_scaler
 from learners.view import View
 from whipgraph.services import ensure
 from workers.settings import Settings as Home

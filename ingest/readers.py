@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from typing import Protocol
 
 from graphstore.records import Document
-from ingest import tables, uk, us
-from ingest.files import File
+from ingest.formats.files import File
+from ingest.sources import tables, uk, us
 
 
 class Reader(Protocol):

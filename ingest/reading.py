@@ -9,12 +9,13 @@ from pathlib import Path
 import msgspec
 
 from graphstore.records import Document
-from ingest import archives, limits
+from ingest import limits
 from ingest.errors import BadFile, Skip
-from ingest.files import UNPACKING_ERRORS, File, is_clutter, on_disk
-from ingest.markup import parse_xml, root_name
+from ingest.formats import archives
+from ingest.formats.files import UNPACKING_ERRORS, File, is_clutter, on_disk
+from ingest.formats.markup import parse_xml, root_name
+from ingest.formats.structured import parse_json
 from ingest.readers import READERS, Reader
-from ingest.structured import parse_json
 
 log = logging.getLogger(__name__)
 

@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 
 #: Imported on first use, so that commands which do not train never load torch.
 MODELS = {
-    "party-matters": "learners.party_matters.model:PartyMatters",
-    "tec": "learners.tec.model:Tec",
-    "whip": "learners.whip.model:Whip",
+    "party-matters": "learners.models.party_matters.model:PartyMatters",
+    "tec": "learners.models.tec.model:Tec",
+    "whip": "learners.models.whip.model:Whip",
 }
 
 #: Called with the step's name, the work done and the work in all.

@@ -12,8 +12,8 @@ if TYPE_CHECKING:
 
 #: Each paper's module, which is a ``Reproduction``, and the legislature that the paper studied.
 PAPERS = {
-    "party-matters": ("learners.party_matters.reproduce", "us"),
-    "tec": ("learners.tec.reproduce", "uk"),
+    "party-matters": ("learners.models.party_matters.reproduce", "us"),
+    "tec": ("learners.models.tec.reproduce", "uk"),
 }
 
 #: JSON objects. A trial says all that is needed to run it, on any worker and in any order.

@@ -82,7 +82,7 @@ def generated(tmp_path_factory):
 @pytest.fixture
 def demo_graph(graph, generated):
     """A graph that holds the `generated` legislature, as `demo`, and nothing else."""
-    from workers.ingestion import ingest_paths
+    from workers.flows.ingest import ingest_paths
 
     ingest_paths(graph, [generated.folder], legislature=LEGISLATURE, strict=True)
     return graph

@@ -4,8 +4,8 @@ from pathlib import Path
 from docs import schema as schema_page
 from graphstore import schema
 from graphstore.forecasts import Forecast
+from graphstore.operations.runs import Run
 from graphstore.queries.library import library
-from graphstore.runs import Run
 
 ROOT = Path(__file__).parents[1]
 

@@ -10,20 +10,20 @@ from typing import TYPE_CHECKING, Any, Self
 import pandas as pd
 
 from graphstore.export import export
+from graphstore.operations.runs import Run
 from graphstore.queries.answer import TIMEOUT, ask
-from graphstore.runs import Run
 from graphstore.snapshot import Snapshot
 from learners.model import Progress, no_progress
 from whipgraph.services import ensure
 from workers import client
 from workers.choices import choose_legislature
-from workers.ingestion import IngestReport, ingest_paths
+from workers.flows.ingest import IngestReport, ingest_paths
 from workers.settings import Settings
 
 if TYPE_CHECKING:
     import py2neo
 
-    from learners.geometric import HeteroData
+    from learners.neural.geometric import HeteroData
 
 #: A date, or its text as YYYY-MM-DD.
 Day = dt.date | str

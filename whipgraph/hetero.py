@@ -7,7 +7,7 @@ import torch
 
 from graphstore.snapshot import Snapshot
 from graphstore.vocabulary import CHOICES, KINDS
-from learners.geometric import HeteroData
+from learners.neural.geometric import HeteroData
 
 _MEASURES = ("bill", "amendment", "motion")
 _NO_END = torch.iinfo(torch.int64).max

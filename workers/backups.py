@@ -9,10 +9,11 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import msgspec
 
-from graphstore import backup, runs
+from graphstore import backup
 from graphstore.backup import BackupError, Manifest
 from graphstore.connection import Graph
-from graphstore.forget import forget
+from graphstore.operations import runs
+from graphstore.operations.forget import forget
 from learners.model import Progress, no_progress
 from workers.settings import Settings
 from workers.storage import Storage

@@ -13,8 +13,8 @@ import pandas as pd
 from graphstore import forecasts
 from graphstore.connection import Graph
 from graphstore.forecasts import Forecast
-from graphstore.nodes import as_json
-from graphstore.runs import Run
+from graphstore.operations.runs import Run
+from graphstore.stored import as_json
 from learners.model import LearnerError, Predictions, Progress
 from workers.questions import Asked
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from celery.beat import Scheduler, Service
 
-from graphstore import schedules
 from graphstore.connection import Graph, GraphError
-from graphstore.nodes import now
+from graphstore.operations import schedules
+from graphstore.stored import now
 from workers import scheduling
 from workers.broker import announce, celery_app
 from workers.presence import redis_url

@@ -7,7 +7,7 @@ from celery import Celery
 from kombu.exceptions import OperationalError
 from redis import RedisError
 
-from graphstore.jobs import JobRecord
+from graphstore.operations.jobs import JobRecord
 from workers.presence import redis_url
 from workers.queues import DEFAULT_QUEUE
 from workers.settings import Settings

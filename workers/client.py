@@ -7,11 +7,12 @@ from typing import Any
 
 import msgspec
 
-from graphstore import forecasts, runs
+from graphstore import forecasts
 from graphstore.connection import Row
 from graphstore.forecasts import Forecast, subjects
-from graphstore.nodes import now
-from graphstore.runs import Run
+from graphstore.operations import runs
+from graphstore.operations.runs import Run
+from graphstore.stored import now
 from learners.model import Progress, no_progress
 from workers.choices import check_training, choose_legislature
 from workers.errors import JobError

@@ -10,13 +10,13 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from graphstore import runs
-from graphstore.nodes import now
-from graphstore.runs import Run
+from graphstore.operations import runs
+from graphstore.operations.runs import Run
 from graphstore.snapshot import Snapshot
-from learners.evaluation.backtest import Period, averaged, backtest, rolling_periods
+from graphstore.stored import now
 from learners.model import Training
 from learners.reproduce import Plan, Result, Table, Trial, reproduction
+from learners.tasks.member_vote.backtest import Period, averaged, backtest, rolling_periods
 from workers import snapshots
 from workers.errors import JobError
 from workers.queues import TRAIN_QUEUE

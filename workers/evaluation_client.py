@@ -7,8 +7,8 @@ from typing import Any
 import msgspec
 
 from graphstore.forecasts import subjects
-from graphstore.nodes import now
-from graphstore.runs import Run
+from graphstore.operations.runs import Run
+from graphstore.stored import now
 from learners.model import Progress, no_progress
 from learners.reproduce import PAPERS
 from workers.choices import check_training, choose_legislature

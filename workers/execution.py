@@ -8,9 +8,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
-from graphstore import jobs
 from graphstore.connection import Graph, GraphError, GraphUnavailable
-from graphstore.jobs import JobRecord
+from graphstore.operations import jobs
+from graphstore.operations.jobs import JobRecord
 from graphstore.snapshot import SnapshotError
 from learners.model import LearnerError
 from workers import recovery

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import msgspec
 
-from graphstore import forecasts, runs
+from graphstore import forecasts
 from graphstore.export import data_version
-from graphstore.runs import Run
+from graphstore.operations import runs
+from graphstore.operations.runs import Run
 from learners.model import LearnerError, Predictions, no_progress
 from workers import snapshots
 from workers.batches import as_forecasts, save_batches, stage_batches

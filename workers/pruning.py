@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from graphstore import runs
 from graphstore.connection import Graph
-from graphstore.runs import Run
+from graphstore.operations import runs
+from graphstore.operations.runs import Run
 from workers.settings import Settings
 from workers.storage import Storage
 from workers.training import weights

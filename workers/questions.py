@@ -7,8 +7,8 @@ import msgspec
 import pandas as pd
 
 from graphstore.forecasts import Mode
-from learners.draft import Draft, ask_draft
 from learners.model import LearnerError
+from learners.tasks.member_vote.draft import Draft, ask_draft
 from learners.view import View
 from workers.errors import JobError
 

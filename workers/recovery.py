@@ -3,9 +3,10 @@
 import datetime as dt
 import logging
 
-from graphstore import forecasts, jobs, runs
+from graphstore import forecasts
 from graphstore.connection import Graph, GraphError
-from graphstore.jobs import JobRecord
+from graphstore.operations import jobs, runs
+from graphstore.operations.jobs import JobRecord
 from workers import presence, snapshots
 from workers.broker import announce
 from workers.settings import Settings

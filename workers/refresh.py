@@ -10,9 +10,9 @@ from pathlib import Path
 
 import msgspec
 
-from graphstore import runs, schedules
 from graphstore.forecasts import subjects
-from graphstore.schedules import Plan
+from graphstore.operations import runs, schedules
+from graphstore.operations.schedules import Plan
 from workers import prediction, pruning, retraining
 from workers.errors import JobError
 from workers.questions import Request
@@ -62,7 +62,9 @@ def refresh(job: Job, legislature: str, plan: Plan) -> Report:
 
 @task("fetch")
 def fetch(job: Job, legislature: str, congresses: list[int]) -> Report:
-    from workers import fetching  # the readers are slow to import, and most workers never need them
+    from workers.flows import (
+        fetch as fetching,  # the readers are slow to import, and most workers never need them
+    )
 
     def progress(text: str) -> None:
         job.progress(text, 0, 0)
@@ -84,7 +86,7 @@ def fetch(job: Job, legislature: str, congresses: list[int]) -> Report:
 
 @task("ingest")
 def ingest(job: Job, legislature: str, paths: list[str]) -> Report:
-    from workers.ingestion import ingest_paths
+    from workers.flows.ingest import ingest_paths
 
     own = None if legislature in BUILT_IN else legislature
     loaded = ingest_paths(job.graph, map(Path, paths), legislature=own, progress=job.progress)

@@ -5,12 +5,12 @@ from typing import Any
 
 import msgspec
 
-from graphstore import runs
 from graphstore.export import data_version
 from graphstore.forecasts import subjects
-from graphstore.nodes import now
-from graphstore.runs import Run
-from graphstore.schedules import Plan
+from graphstore.operations import runs
+from graphstore.operations.runs import Run
+from graphstore.operations.schedules import Plan
+from graphstore.stored import now
 from learners.model import LearnerError
 from learners.view import View
 from workers import snapshots
@@ -113,7 +113,7 @@ def _was_judged(run: Run) -> bool:
 
 
 def _scores(job: Job, contest: Contest, name: str) -> dict[str, Any]:
-    from learners.evaluation.scorer import Scorer  # slow to import, and only this task needs it
+    from learners.tasks.member_vote.scorer import Scorer  # slow to import, and only this task needs it
 
     challenger, snapshot = contest.challenger, snapshots.load(job.storage, name)
     assert challenger.trained_until

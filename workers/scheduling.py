@@ -6,11 +6,11 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from cronsim import CronSim, CronSimError
 
-from graphstore import schedules
 from graphstore.connection import Graph
-from graphstore.jobs import JobRecord
-from graphstore.nodes import now
-from graphstore.schedules import Plan, Schedule
+from graphstore.operations import schedules
+from graphstore.operations.jobs import JobRecord
+from graphstore.operations.schedules import Plan, Schedule
+from graphstore.stored import now
 from workers.choices import check_model
 from workers.errors import JobError, RequestError
 from workers.submission import new_id

@@ -8,8 +8,8 @@ from pathlib import Path
 import msgspec
 
 from graphstore import export as store
-from graphstore import runs
 from graphstore.connection import Graph
+from graphstore.operations import runs
 from graphstore.snapshot import Snapshot
 from learners.view import View
 from workers.storage import Storage

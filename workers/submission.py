@@ -6,10 +6,10 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
-from graphstore import jobs
 from graphstore.connection import Graph, GraphUnavailable
-from graphstore.jobs import JobRecord
-from graphstore.nodes import now
+from graphstore.operations import jobs
+from graphstore.operations.jobs import JobRecord
+from graphstore.stored import now
 from learners.model import Progress, no_progress
 from workers.errors import JobError
 from workers.settings import Settings

@@ -22,10 +22,10 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 
-from graphstore import jobs
 from graphstore.connection import Graph
-from graphstore.jobs import JobRecord
-from graphstore.nodes import as_json, now
+from graphstore.operations import jobs
+from graphstore.operations.jobs import JobRecord
+from graphstore.stored import as_json, now
 from learners.model import Workspace
 from workers.errors import JobError, RequestError
 from workers.queues import DEFAULT_QUEUE

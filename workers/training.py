@@ -6,9 +6,9 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from graphstore import runs
-from graphstore.nodes import as_json, now
-from graphstore.runs import Run
+from graphstore.operations import runs
+from graphstore.operations.runs import Run
+from graphstore.stored import as_json, now
 from learners.model import Model, Training, model_class
 from learners.view import View
 from workers import snapshots

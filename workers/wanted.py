@@ -6,14 +6,14 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from graphstore import runs
 from graphstore.connection import Graph
 from graphstore.forecasts import subjects
-from graphstore.nodes import now
+from graphstore.operations import runs
+from graphstore.operations.runs import Run
 from graphstore.queries import resolve
-from graphstore.runs import Run
+from graphstore.stored import now
 from graphstore.vocabulary import KINDS
-from learners.draft import read_draft
+from learners.tasks.member_vote.draft import read_draft
 from workers.choices import check_model, choose_legislature, only_legislature
 from workers.errors import JobError, RequestError
 from workers.questions import Request

@@ -9,7 +9,7 @@ from neo4j import ManagedTransaction
 from graphstore.connection import Graph, GraphError
 from graphstore.forecasts.reading import Forecast
 from graphstore.forecasts.scoring import outcomes, scores
-from graphstore.nodes import now
+from graphstore.stored import now
 
 if TYPE_CHECKING:
     import pandas as pd

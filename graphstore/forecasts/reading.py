@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from graphstore.connection import Graph, Row
-from graphstore.nodes import Node
+from graphstore.stored import Node
 
 Mode = Literal["ahead", "backtest", "draft"]
 

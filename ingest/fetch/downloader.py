@@ -13,7 +13,7 @@ from typing import Self
 
 from ingest.errors import quoted
 from ingest.fetch.client import Client, DownloadError, Unavailable
-from ingest.files import UNPACKING_ERRORS
+from ingest.formats.files import UNPACKING_ERRORS
 from ingest.reading import Rejected, Skipped, read_path
 
 #: After this many addresses in a row give no answer, a publisher is taken to be down.

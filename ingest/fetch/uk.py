@@ -6,7 +6,7 @@ from pathlib import Path
 from string import ascii_lowercase
 
 from ingest.fetch.downloader import Downloader
-from ingest.files import on_disk
+from ingest.formats.files import on_disk
 
 _NAME = re.compile(r"debates(\d{4}-\d\d-\d\d)([a-z])\.xml")
 _SUPERSEDED = re.compile(r"""<publicwhip\b[^>]*\blatest\s*=\s*["']no""", re.IGNORECASE)

@@ -7,8 +7,8 @@ import sys
 import tarfile
 
 from ingest import limits
-from ingest.files import on_disk
-from ingest.markup import parse_xml
+from ingest.formats.files import on_disk
+from ingest.formats.markup import parse_xml
 from tests.ingest.archives import zipped
 from tests.ingest.us.samples import CLERK_XML, LEGISLATORS_YAML, bill, cause, vote, write
 

@@ -4,11 +4,11 @@ from datetime import date
 
 import pytest
 
-from ingest.dates import is_day_first, parse_date
-from ingest.decoding import tidy
 from ingest.errors import BadFile
-from ingest.files import on_disk
-from ingest.tabular import find_table, whole_number
+from ingest.formats.dates import is_day_first, parse_date
+from ingest.formats.decoding import tidy
+from ingest.formats.files import on_disk
+from ingest.formats.tabular import find_table, whole_number
 from ingest.words import is_placeholder, slug, vote_choice
 from tests.ingest.us.samples import write
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy.stats import binom, norm
 
-from learners.counts import Spread, passes, turnout, whip_counts
+from learners.tasks.member_vote.counts import Spread, passes, turnout, whip_counts
 from learners.view import View
 from tests.learners.synthetic import sitting_day, synthetic_snapshot
 

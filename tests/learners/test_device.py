@@ -1,9 +1,9 @@
 import pytest
 import torch
 
-from learners import device
-from learners.device import Checkpoint, load_tensors, save_tensors
 from learners.model import LearnerError
+from learners.neural import device
+from learners.neural.device import Checkpoint, load_tensors, save_tensors
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ import dataclasses
 
 import pytest
 
-from learners.draft import Draft, ask_draft, read_draft
 from learners.model import LearnerError
+from learners.tasks.member_vote.draft import Draft, ask_draft, read_draft
 from learners.view import View
 from tests.learners.synthetic import CHAMBER, PENDING_BILL, PENDING_MOTION, synthetic_snapshot
 

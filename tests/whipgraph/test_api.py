@@ -7,7 +7,7 @@ import pytest
 import whipgraph
 from graphstore.queries.errors import QueryError
 from graphstore.vocabulary import CHOICES
-from ingest.tables.template import write_template
+from ingest.sources.tables.template import write_template
 from tests.graphstore.queries.world import world  # noqa: F401
 
 

@@ -5,16 +5,17 @@ from zipfile import ZipFile
 
 import pytest
 
-from graphstore import runs, schedules, schema
+from graphstore import schema
 from graphstore.backup import BackupError, writing
 from graphstore.connection import GraphError
 from graphstore.export import legislatures
 from graphstore.load import load
+from graphstore.operations import runs, schedules
 from tests.graphstore.contents import contents, rows
 from tests.graphstore.documents import document, member, roll_call
 from workers import client, scheduling
 from workers.backups import restore_backup, save_backup
-from workers.ingestion import ingest_paths
+from workers.flows.ingest import ingest_paths
 from workers.storage import Storage
 from workers.training import weights
 

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from graphstore import runs
+from graphstore.operations import runs
 from workers.errors import RequestError
 from workers.evaluation_client import Evaluation
 

@@ -17,14 +17,14 @@ from graphstore.load import batch, loader
 from tests.graphstore.contents import COUNTS, contents, rows
 from tests.waiting import eventually
 from whipgraph import services
-from workers.ingestion import ingest_paths
+from workers.flows.ingest import ingest_paths
 
 HALF_LOADED = "MATCH (r:RollCall) WHERE r.yes_count <> COUNT { (r)<-[:VOTED {choice: 'yes'}]-() } RETURN r.id"
 #: An ingest in small transactions that stops at the third with roll calls, and waits to be killed.
 STALLING = """
 import sys
 from graphstore.load import batch, loader
-from workers.ingestion import ingest_paths
+from workers.flows.ingest import ingest_paths
 from workers.settings import Settings
 
 batch.BATCH_WEIGHT = loader.BATCH_WEIGHT = 500

@@ -1,7 +1,7 @@
 import csv
 
 from tests.graphstore.contents import COUNTS, rows
-from workers.ingestion import ingest_paths
+from workers.flows.ingest import ingest_paths
 
 
 def test_a_real_congress_has_the_expected_counts_in_the_graph(graph, corpus):

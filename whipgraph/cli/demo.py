@@ -8,10 +8,10 @@ import msgspec
 import typer
 from filelock import FileLock
 
-from graphstore.example import WHIP_COUNT
 from graphstore.export import legislatures
 from graphstore.forecasts import Forecast
 from graphstore.queries.answer import ask
+from graphstore.queries.example import WHIP_COUNT
 from graphstore.queries.table import Table
 from whipgraph.cli.common import Json, started
 from whipgraph.cli.output import note, print_json, print_table, progress, say
@@ -19,7 +19,7 @@ from whipgraph.demo import LEGISLATURE, Generated, Size, generate
 from workers import client
 from workers.backups import forget_legislature
 from workers.errors import JobError
-from workers.ingestion import ingest_paths
+from workers.flows.ingest import ingest_paths
 from workers.settings import Settings
 
 # The generated sittings run to the end of 2024. The last months are kept back for a backtest.

@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from learners.evaluation import report
 from learners.reproduce import Table
+from learners.tasks.member_vote import report
 from whipgraph.cli.common import Json, Legislature, date_option, started
 from whipgraph.cli.jobs import (
     Assignments,

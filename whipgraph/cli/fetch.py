@@ -11,8 +11,8 @@ from ingest.fetch import Fetched
 from whipgraph.cli.common import Json, date_option, open_graph
 from whipgraph.cli.ingest import show_report
 from whipgraph.cli.output import note, progress, say
-from workers.fetching import current_congress, download_uk, download_us, parse_congresses
-from workers.ingestion import IngestReport, ingest_paths
+from workers.flows.fetch import current_congress, download_uk, download_us, parse_congresses
+from workers.flows.ingest import IngestReport, ingest_paths
 from workers.settings import Settings
 
 fetch = typer.Typer(

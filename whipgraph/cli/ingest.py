@@ -7,10 +7,10 @@ from typing import Annotated
 import msgspec
 import typer
 
-from ingest.tables.template import write_template
+from ingest.sources.tables.template import write_template
 from whipgraph.cli.common import Json, open_graph
 from whipgraph.cli.output import note, print_json, print_table, progress, say, warn
-from workers.ingestion import IngestReport, ingest_paths, legislature_name
+from workers.flows.ingest import IngestReport, ingest_paths, legislature_name
 
 _LINES_SHOWN = 20
 _CHANGES = ("created", "updated", "unchanged", "removed")

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
-from graphstore import jobs
-from graphstore import runs as register
 from graphstore.connection import Graph
-from graphstore.runs import Run
+from graphstore.operations import jobs
+from graphstore.operations import runs as register
+from graphstore.operations.runs import Run
 from whipgraph.cli.common import Json, open_graph, started
 from whipgraph.cli.jobs import following, print_records
 from whipgraph.cli.output import note, print_table, say

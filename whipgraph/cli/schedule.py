@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 
 import typer
 
-from graphstore import runs, schedules
-from graphstore.schedules import Plan, Schedule
+from graphstore.operations import runs, schedules
+from graphstore.operations.schedules import Plan, Schedule
 from whipgraph.cli.common import Json, Legislature, open_graph, started
 from whipgraph.cli.jobs import Assignments, Since, following, model_options, print_records
 from whipgraph.cli.output import note, print_table, say
@@ -59,7 +59,7 @@ def add(
     as_json: Json = False,
 ) -> None:
     """Add a schedule. It is kept in the graph, and runs while a worker does."""
-    from workers.fetching import parse_congresses
+    from workers.flows.fetch import parse_congresses
 
     with open_graph() as graph:
         if not (legislature and (fetch or paths)):

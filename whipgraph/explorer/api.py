@@ -6,9 +6,9 @@ from typing import Any, Literal
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel
 
-from graphstore import runs
 from graphstore.connection import Graph
 from graphstore.export import legislatures
+from graphstore.operations import runs
 from graphstore.queries import resolve
 from graphstore.queries.answer import run_free, run_named
 from graphstore.queries.errors import NotFound, QueryError

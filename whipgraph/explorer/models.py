@@ -4,8 +4,8 @@ from itertools import groupby
 
 from fastapi import APIRouter, Response
 
-from graphstore import runs
 from graphstore.connection import Graph
+from graphstore.operations import runs
 from graphstore.queries.errors import NotFound
 from whipgraph.explorer.cells import link
 from whipgraph.explorer.listing import Listing, listings

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from graphstore.connection import Row
+from graphstore.operations.runs import WITH_WEIGHTS, Run
 from graphstore.queries.table import Table
-from graphstore.runs import WITH_WEIGHTS, Run
 
 _SCORES = ("accuracy", "mcc", "brier", "ece", "coverage", "outcome_accuracy")
 _BINS = ("low", "high", "votes", "predicted", "actual")

@@ -15,10 +15,11 @@ import datetime as dt
 import pandas as pd
 import pytest
 
-from graphstore import forecasts, runs
+from graphstore import forecasts
 from graphstore import records as r
 from graphstore.load import load
-from graphstore.nodes import now
+from graphstore.operations import runs
+from graphstore.stored import now
 
 HOSTILE = '=HYPERLINK("x") <script>alert(1)</script> [red]\x1b[2J'
 NAMES = {

@@ -9,7 +9,7 @@ import pytest
 from ingest.fetch import Downloader, fetch_uk, fetch_us
 from tests.ingest.uk.sources import Day, people
 from workers.errors import RequestError
-from workers.fetching import parse_congresses
+from workers.flows.fetch import parse_congresses
 
 PEOPLE = json.dumps(people())
 

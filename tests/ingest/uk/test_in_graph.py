@@ -6,7 +6,7 @@ import pytest
 
 from tests.ingest.uk.sources import BEA, MINISTER, PARLVOTE, SHADOW, Day, people, write_links
 from tests.ingest.uk.test_questions import INSTRUMENT
-from workers.ingestion import ingest_paths
+from workers.flows.ingest import ingest_paths
 
 DECIDED = """
 MATCH (r:RollCall)-[:ON]->(m:Motion) OPTIONAL MATCH (l:Legislator)-[:MOVED]->(m)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ingest.uk.questions import form_of
+from ingest.sources.uk.questions import form_of
 from tests.ingest.uk.sources import BASIL, BEA, CHAIR, MINISTER, SECOND_READING, SHADOW, WHIP, Day
 
 CLAUSE_PUT = "Question put, That the clause be read a Second time."

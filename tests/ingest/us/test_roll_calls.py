@@ -3,7 +3,7 @@ import datetime as dt
 import pytest
 
 from graphstore.records import Amendment, Bill, Legislator, Party, Session, Sponsorship, Vote
-from ingest.us.questions import classify, infer_threshold, result_of
+from ingest.sources.us.questions import classify, infer_threshold, result_of
 from tests.ingest.us.samples import (
     CLERK_XML,
     FABLE_OH,

@@ -4,9 +4,9 @@ import lxml.html
 import pandas as pd
 import pytest
 
-from learners.evaluation import report
-from learners.evaluation.backtest import Period, averaged, backtest, rolling_periods
 from learners.model import LearnerError, Predictions, Training
+from learners.tasks.member_vote import report
+from learners.tasks.member_vote.backtest import Period, averaged, backtest, rolling_periods
 from tests.learners.synthetic import sitting_day, synthetic_snapshot
 
 SNAPSHOT = synthetic_snapshot()
@@ -28,7 +28,7 @@ class Optimist:
 
 @pytest.fixture
 def scores(monkeypatch, workspace):
-    monkeypatch.setattr("learners.evaluation.backtest.model_class", lambda name: Optimist)
+    monkeypatch.setattr("learners.tasks.member_vote.backtest.model_class", lambda name: Optimist)
     return backtest(SNAPSHOT, "optimist", Training(PERIOD.until), PERIOD, "all", workspace)
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import accuracy_score, brier_score_loss, matthews_corrcoef
 
-from learners.evaluation import metrics
+from learners.tasks.member_vote import metrics
 
 
 def test_scores_agree_with_scikit_learn():

@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 from graphstore.snapshot import Snapshot
-from learners.evaluation.scorer import Scorer
 from learners.model import LearnerError, Predictions
+from learners.tasks.member_vote.scorer import Scorer
 
 MEMBERS = {"a1": "x:ash", "a2": "x:ash", "a3": "x:ash", "a4": "x:ash", "b1": "x:birch", "b2": "x:birch"}
 CHOICES = {"y": "yes", "n": "no", "-": "absent"}

@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 import torch
 
-from learners.evaluation.scorer import Scorer
 from learners.model import LearnerError, Training
-from learners.party_matters import model as model_module
-from learners.party_matters.model import PartyMatters
-from learners.party_matters.settings import VARIANTS
+from learners.models.party_matters import model as model_module
+from learners.models.party_matters.model import PartyMatters
+from learners.models.party_matters.settings import VARIANTS
+from learners.tasks.member_vote.scorer import Scorer
 from learners.view import View
 from tests.learners.party_matters.glove import write_glove
 from tests.learners.synthetic import ORCHARD, PENDING_BILL, sitting_day, synthetic_snapshot

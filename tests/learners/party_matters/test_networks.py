@@ -3,10 +3,10 @@ import pytest
 import torch
 from torch.nn import functional
 
-from learners.party_matters import networks
-from learners.party_matters.inputs import Bills, Examples, Index
-from learners.party_matters.settings import VARIANTS, parse
-from learners.party_matters.training import batches
+from learners.models.party_matters import networks
+from learners.models.party_matters.inputs import Bills, Examples, Index
+from learners.models.party_matters.settings import VARIANTS, parse
+from learners.models.party_matters.training import batches
 
 INDEX = Index(list("abcdefghij"), ["red", "blue"], ["red", "blue"], ["passage"], ["ann", "bo", "cy"])
 TEXTS = [np.array([0, 1, 2, 3, 4, 5, 6]), np.array([9, 8, 7, 6])]
@@ -27,7 +27,7 @@ def test_scores_follow_the_papers_equations():
 
 
 def test_the_cnn_and_its_gradients_equal_a_plain_convolution(monkeypatch):
-    monkeypatch.setattr("learners.device.precision", lambda device: torch.float32)
+    monkeypatch.setattr("learners.neural.device.precision", lambda device: torch.float32)
     network = build("cnn")
     texts, kernel = [torch.from_numpy(text) for text in TEXTS], network.filters.view(400, 4, 50).mT
     plain = torch.stack(

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from learners.model import LearnerError
-from learners.party_matters import reproduce
+from learners.models.party_matters import reproduce
 from learners.view import View
 from tests.learners.party_matters.glove import write_glove
 from tests.learners.synthetic import synthetic_snapshot

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from learners.model import LearnerError
-from learners.party_matters.settings import Settings, variant_name
-from learners.party_matters.words import pretrained_vectors, words_of
+from learners.models.party_matters.settings import Settings, variant_name
+from learners.models.party_matters.words import pretrained_vectors, words_of
 from tests.learners.tiny_encoder import tiny_encoder
 
 

@@ -8,9 +8,9 @@ import pytest
 import torch
 
 from graphstore.snapshot import Snapshot
-from learners.evaluation.scorer import Scorer
 from learners.model import LearnerError, Training, Workspace
-from learners.tec.model import Tec
+from learners.models.tec.model import Tec
+from learners.tasks.member_vote.scorer import Scorer
 from learners.view import View
 from tests.learners.synthetic import PENDING_BILL, PENDING_MOTION, sitting_day, synthetic_snapshot
 from tests.learners.tiny_encoder import tiny_encoder

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 import torch
 
-from learners.tec.context import FEATURES
-from learners.tec.examples import Examples
-from learners.tec.graphs import Graph, build_graphs
-from learners.tec.network import Inputs, Network
-from learners.tec.plain import plain_logits
-from learners.tec.settings import Settings
+from learners.models.tec.context import FEATURES
+from learners.models.tec.examples import Examples
+from learners.models.tec.graphs import Graph, build_graphs
+from learners.models.tec.network import Inputs, Network
+from learners.models.tec.plain import plain_logits
+from learners.models.tec.settings import Settings
 from learners.view import View
 
 

@@ -7,9 +7,9 @@ import pytest
 
 from graphstore.snapshot import Snapshot
 from learners.model import LearnerError
+from learners.models.tec.baselines import deepwalk
+from learners.models.tec.examples import Examples
 from learners.reproduce import reproduction
-from learners.tec.baselines import deepwalk
-from learners.tec.examples import Examples
 from learners.view import View
 from tests.learners.synthetic import synthetic_snapshot
 

@@ -5,8 +5,8 @@ import pytest
 import torch
 
 from learners.model import LearnerError
-from learners.text.cache import EmbeddingCache
-from learners.text.encoder import Encoder
+from learners.neural.cache import EmbeddingCache
+from learners.neural.encoder import Encoder
 from tests.learners.tiny_encoder import tiny_encoder
 
 TEXTS = ["aye", "", "no " * 40, "aye no " * 300, "naïve \ud800 議会"]

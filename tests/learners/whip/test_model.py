@@ -9,12 +9,12 @@ import pandas as pd
 import pytest
 
 from graphstore.snapshot import Snapshot
-from learners.draft import Draft, ask_draft
-from learners.evaluation.scorer import Scorer
 from learners.model import LearnerError, Training, Workspace
+from learners.models.whip import training
+from learners.models.whip.model import Whip
+from learners.tasks.member_vote.draft import Draft, ask_draft
+from learners.tasks.member_vote.scorer import Scorer
 from learners.view import View
-from learners.whip import training
-from learners.whip.model import Whip
 from tests.learners.synthetic import ORCHARD, PENDING_BILL, PENDING_MOTION, sitting_day, synthetic_snapshot
 
 SNAPSHOT = synthetic_snapshot()

@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from learners.whip.nets import Nets, Shape
-from learners.whip.reasons import reasons
-from learners.whip.trees import Examples, Forest
+from learners.models.whip.nets import Nets, Shape
+from learners.models.whip.reasons import reasons
+from learners.models.whip.trees import Examples, Forest
 
 RANDOM = np.random.default_rng(0)
 INPUTS = pd.DataFrame(RANDOM.normal(size=(3000, 3)), columns=["side.a", "side.b", "topic.noise"])

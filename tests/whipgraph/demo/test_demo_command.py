@@ -1,10 +1,10 @@
 import re
 from pathlib import Path
 
-from graphstore.forget import forget
+from graphstore.operations.forget import forget
 from graphstore.queries.answer import ask
 from whipgraph.demo import Size, generate
-from workers.ingestion import ingest_paths
+from workers.flows.ingest import ingest_paths
 
 COOKBOOK = re.findall(r"(?s)```cypher\n(.*?)```", (Path(__file__).parents[3] / "docs/queries.md").read_text())
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from graphstore import jobs
+from graphstore.operations import jobs
 from tests.waiting import eventually
 from whipgraph import services
 from workers import recovery

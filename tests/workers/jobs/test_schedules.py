@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from msgspec.structs import replace
 
-from graphstore import jobs, runs, schedules
-from graphstore.nodes import now
-from graphstore.runs import Run
-from graphstore.schedules import Plan
+from graphstore.operations import jobs, runs, schedules
+from graphstore.operations.runs import Run
+from graphstore.operations.schedules import Plan
+from graphstore.stored import now
 from tests.waiting import eventually
 from whipgraph import services
 from workers import scheduling

@@ -7,12 +7,13 @@ import signal
 import psutil
 import pytest
 
-from graphstore import forecasts, jobs, runs
+from graphstore import forecasts
+from graphstore.operations import jobs, runs
 from tests.waiting import eventually
 from whipgraph import services
 from workers import client
 from workers.errors import JobError, RequestError
-from workers.ingestion import ingest_paths
+from workers.flows.ingest import ingest_paths
 from workers.presence import live_workers
 from workers.storage import Storage
 from workers.training import weights

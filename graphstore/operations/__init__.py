@@ -1,0 +1,1 @@
+"""whipgraph's own records of its work: jobs, runs and schedules."""

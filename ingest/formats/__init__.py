@@ -1,0 +1,1 @@
+"""Bytes to rows and trees, each through a library."""

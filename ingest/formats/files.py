@@ -1,0 +1,150 @@
+"""The file that a reader is given, whether it lies on disk or in an archive, plain or compressed."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import cached_property, partial
+from pathlib import Path, PurePosixPath
+from typing import IO, Any, TypeVar
+
+from ingest import limits
+from ingest.errors import BadFile
+from ingest.formats.decoding import decode, text_stream, to_utf8
+
+HEAD_BYTES = 16 * 1024
+UNPACKING_ERRORS = (OSError, EOFError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
+_COMPRESSIONS: dict[bytes, Callable[..., Any]] = {
+    b"\x1f\x8b\x08": gzip.open,
+    b"\xfd7zXZ\x00": lzma.open,
+    **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
+}
+
+T = TypeVar("T")
+Opener = Callable[[], AbstractContextManager[IO[bytes]]]
+#: Lists the files in a folder, given the way to it from a file's own folder.
+Lister = Callable[[str], list["File"]]
+
+
+class File:
+    """One file. Compression with gzip, xz or bzip2 is undone on the way."""
+
+    def __init__(self, path: str, size: int, opener: Opener, lister: Lister) -> None:
+        #: Where it is: a path, with ``!member`` added inside an archive.
+        self.path = path
+        #: Its size as stored.
+        self.size = size
+        #: The last part of the path, less any ``.gz``, ``.xz`` or ``.bz2``.
+        self.name = re.sub(r"(?i)\.(gz|xz|bz2)$", "", re.split(r"[/\\!]", path)[-1])
+        self.suffix = PurePosixPath(self.name).suffix.lower()
+        self._opener = opener
+        self._lister = lister
+        self._parsed: dict[Callable[[File], Any], Any] = {}
+
+    def siblings(self, folder: str = ".") -> list["File"]:
+        """The other files in the same folder, on disk or in the archive, or in one such as ``../members``."""
+        return [file for file in self._lister(folder) if file.path != self.path]
+
+    @contextmanager
+    def open(self, limit: int = limits.FILE_BYTES) -> Iterator[IO[bytes]]:
+        """A seekable stream of the content, which refuses to go past ``limit`` bytes."""
+        with self._opener() as stored:
+            magic = stored.read(8)
+            stored.seek(0)
+            for start, decompress in _COMPRESSIONS.items():
+                if magic.startswith(start):
+                    with decompress(stored) as stream:
+                        yield io.BufferedReader(
+                            _Bounded(stream, min(limit, limits.unpacked_allowance(self.size)))
+                        )
+                    return
+            if self.size > limit:
+                raise _too_large(limit)
+            yield stored
+
+    @contextmanager
+    def open_text(self) -> Iterator[IO[str]]:
+        with self.open() as stream:
+            yield text_stream(stream, self.head)
+
+    @cached_property
+    def head(self) -> bytes:
+        """The first bytes, enough to recognise a format by."""
+        with self.open(limits.UNPACKED_BYTES) as stream:
+            return stream.read(HEAD_BYTES)
+
+    @cached_property
+    def start(self) -> str:
+        """``head`` as text, less leading white space."""
+        return decode(self.head).lstrip()
+
+    @cached_property
+    def data(self) -> bytes:
+        """The whole content."""
+        with self.open(limits.DOCUMENT_BYTES) as stream:
+            return stream.read()
+
+    @cached_property
+    def utf8(self) -> bytes:
+        """The whole content as UTF-8, whatever encoding it was saved in."""
+        return to_utf8(self.data)
+
+    def once(self, parse: Callable[["File"], T]) -> T:
+        """``parse(self)``, worked out once however many readers ask."""
+        if parse not in self._parsed:
+            self._parsed[parse] = parse(self)
+        return self._parsed[parse]
+
+
+def on_disk(path: Path) -> File:
+    return File(str(path), path.stat().st_size, lambda: path.open("rb"), partial(_list_folder, path.parent))
+
+
+def _list_folder(own: Path, way: str) -> list[File]:
+    folder = own if way == "." else (own / way).resolve()
+    paths = sorted(folder.iterdir()) if folder.is_dir() else []
+    return [on_disk(path) for path in paths if path.is_file() and not is_clutter(path.name)]
+
+
+def is_clutter(name: str) -> bool:
+    """Whether a file is one that systems and editors leave behind, such as ``.DS_Store`` or Excel's lock."""
+    return name.startswith((".", "~$")) or name.endswith("~")
+
+
+def _too_large(limit: int) -> BadFile:
+    return BadFile(f"is larger than the limit of {limits.megabytes(limit)}")
+
+
+class _Bounded(io.RawIOBase):
+    """Stops a decompressing stream at a limit."""
+
+    def __init__(self, stream: io.BufferedIOBase, limit: int) -> None:
+        self._stream = stream
+        self._limit = limit
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        count = self._stream.readinto(buffer)
+        if self._stream.tell() > self._limit:
+            raise _too_large(self._limit)
+        return count
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        if whence == io.SEEK_END:
+            while self.read(limits.MB):
+                pass
+            whence = io.SEEK_CUR
+        if offset > self._limit:
+            raise _too_large(self._limit)
+        return self._stream.seek(offset, whence)

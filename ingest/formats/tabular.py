@@ -1,0 +1,208 @@
+"""Tables as people save them: xlsx, or CSV with any usual separator, under titles and with empty rows."""
+
+import csv
+import datetime as dt
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from typing import IO, Any
+
+from ingest import limits
+from ingest.errors import BadFile, quoted
+from ingest.formats.archives import is_workbook
+from ingest.formats.files import File
+from ingest.words import slug
+
+#: A line number and the cells that start on it.
+Line = tuple[int, list[str]]
+#: The header must come within this many rows.
+HEADER_ROWS = 30
+_SEPARATORS = ",\t;|"
+
+csv.field_size_limit(limits.TEXT_LENGTH)
+
+
+@dataclass(frozen=True)
+class Table:
+    """The rows under one header. Iterating again reads the file again."""
+
+    file: File
+    sheet: str | None
+    #: The header's names, as ``column_name`` spells them.
+    columns: tuple[str, ...]
+    header_line: int
+    _lines: Callable[[], Iterator[Line]]
+
+    def rows(self, limit: int | None = None) -> Iterator[tuple[int, dict[str, str]]]:
+        """Each row's line number and its cells by column, stripped. More than ``limit`` rows are refused."""
+        for count, (line, cells) in enumerate(self.cells()):
+            if count == limit:
+                raise BadFile(f"has more than the limit of {limit:,} rows", line)
+            yield line, dict(zip(self.columns, map(str.strip, cells), strict=False))
+
+    def cells(self) -> Iterator[Line]:
+        """The same as lists, not stripped, for long tables. Empty rows and repeated headers are left out."""
+        header: list[str] = []
+        width = len(self.columns)
+        line = full_rows = 0
+        short_lines: list[int] = []
+        for line, cells in self._lines():
+            if line <= self.header_line:
+                header = cells
+            elif cells != header and any(map(str.strip, cells)):
+                if len(cells) == width:
+                    full_rows += 1
+                    yield line, cells
+                elif not cells[0].startswith("#"):
+                    if len(cells) < width and len(short_lines) < 2:
+                        short_lines.append(line)
+                    yield line, self._fitted(line, cells)
+        # People leave out empty cells at the ends of rows, but not in the last of many rows alone.
+        if self.sheet is None and short_lines == [line] and full_rows >= 20:
+            raise BadFile("the last row is incomplete; the file seems to be cut off", line)
+
+    def require(self, columns: Iterable[str]) -> None:
+        if missing := [name for name in columns if name not in self.columns]:
+            raise BadFile(f"has no column {', '.join(missing)}", self.header_line, self.file.path)
+
+    def _fitted(self, line: int, cells: list[str]) -> list[str]:
+        width = len(self.columns)
+        if self.sheet is None and any(map(str.strip, cells[width:])):
+            raise BadFile(f"has {len(cells)} cells under a header of {width}; is a quote missing?", line)
+        return cells[:width] + [""] * (width - len(cells))
+
+
+def column_name(heading: str) -> str:
+    """``Member ID``, ``member-id`` and ``memberId`` all give ``member_id``."""
+    return slug(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading[:200])).replace("-", "_")
+
+
+def find_tables(
+    file: File, required: Collection[str], synonyms: Mapping[str, str] | None = None
+) -> list[Table]:
+    """The tables whose header has all the ``required`` columns: one at most, or one a sheet in a workbook.
+
+    ``synonyms`` maps other names for a column to the one wanted. This is cheap enough for ``recognises``.
+    """
+    found: dict[str | None, Table] = {}
+    for table in file.once(_candidates):
+        columns = tuple(_preferred(name, table.columns, synonyms or {}) for name in table.columns)
+        if table.sheet not in found and set(required) <= set(columns):
+            for name in required:
+                if columns.count(name) > 1:
+                    raise BadFile(f"has two columns called {quoted(name)}", table.header_line)
+            found[table.sheet] = Table(file, table.sheet, columns, table.header_line, table._lines)
+    return list(found.values())
+
+
+def find_table(
+    file: File, required: Collection[str], synonyms: Mapping[str, str] | None = None
+) -> Table | None:
+    return next(iter(find_tables(file, required, synonyms)), None)
+
+
+def whole_number(text: str, column: str, line: int | None = None) -> int:
+    """Reads ``1234``, and also ``1,234``, ``1234.0`` and ``1.234e+03`` as spreadsheets and R write it."""
+    if re.fullmatch(r"\d(\.\d{1,15})?[eE]\+?0?\d", text.strip()) and float(text).is_integer():
+        return int(float(text))
+    found = re.fullmatch(r"\+?(\d{1,15}|\d{1,3}(?:[,.'’\s]\d{3}){1,4}?)(?:[.,]0{1,2})?", text.strip())
+    if not found:
+        raise BadFile(f"{column} is {quoted(text)}, which is not a whole number", line)
+    return int(re.sub(r"\D", "", found[1]))
+
+
+def _preferred(name: str, columns: Collection[str], synonyms: Mapping[str, str]) -> str:
+    wanted = synonyms.get(name, name)
+    return name if wanted in columns else wanted
+
+
+def _candidates(file: File) -> list[Table]:
+    """Each of the first rows taken as the header, under each separator or on each sheet."""
+    if is_workbook(file):
+        return [
+            table
+            for sheet in file.once(_workbook).worksheets
+            for table in _headed(file, sheet.title, _sheet_lines(sheet), partial(_sheet_lines, sheet))
+        ]
+    if file.start.startswith(("<", "{")) or "\0" in file.start:
+        return []
+    with file.open_text() as stream:
+        head = stream.read(len(file.head))
+    return [
+        table
+        for separator in _SEPARATORS
+        if separator in head
+        for table in _headed(file, None, _head_lines(head, separator), partial(_csv_lines, file, separator))
+    ]
+
+
+def _headed(
+    file: File, sheet: str | None, head: Iterable[Line], lines: Callable[[], Iterator[Line]]
+) -> list[Table]:
+    return [
+        Table(file, sheet, tuple(map(column_name, cells)), line, lines)
+        for line, cells in islice(head, HEADER_ROWS)
+        if sum(map(bool, cells)) > 1
+    ]
+
+
+def _head_lines(head: str, separator: str) -> Iterator[Line]:
+    return _split(io.StringIO(head, newline=""), separator, strict=False)
+
+
+def _csv_lines(file: File, separator: str) -> Iterator[Line]:
+    with file.open_text() as stream:
+        yield from _split(_bounded_lines(stream), separator, strict=True)
+
+
+def _bounded_lines(stream: IO[str]) -> Iterator[str]:
+    for number, text in enumerate(iter(partial(stream.readline, limits.TEXT_LENGTH), ""), 1):
+        if len(text) == limits.TEXT_LENGTH:
+            raise BadFile(f"a line is longer than the limit of {limits.TEXT_LENGTH:,} characters", number)
+        yield text
+
+
+def _split(lines: Iterable[str], separator: str, strict: bool) -> Iterator[Line]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+    line = 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise BadFile(f"is not valid CSV ({error}); is a quote missing?", line) from error
+
+
+def _workbook(file: File) -> Any:
+    import openpyxl  # Slow to import, and few files need it.
+
+    with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
+        sizes = {entry.filename: entry.file_size for entry in archive.infolist()}
+    # Sheets are streamed. The other parts, such as the strings that cells share, are held in memory.
+    held = sum(size for name, size in sizes.items() if "worksheets/" not in name and "media/" not in name)
+    for size, limit in ((held, limits.DOCUMENT_BYTES), (sum(sizes.values()), limits.ALWAYS_UNPACKED_BYTES)):
+        if size > limit:
+            raise BadFile(f"unpacks to more than the limit of {limits.megabytes(limit)}; save it as CSV")
+    with warnings.catch_warnings(action="ignore"):
+        return openpyxl.load_workbook(io.BytesIO(file.data), read_only=True, data_only=True)
+
+
+def _sheet_lines(sheet: Any) -> Iterator[Line]:
+    sheet.reset_dimensions()
+    for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        if line > limits.SHEET_ROWS:
+            raise BadFile(f"has more than the limit of {limits.SHEET_ROWS:,} rows on a sheet")
+        yield line, [_cell_text(value) for value in values]
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, dt.datetime):
+        return value.isoformat().removesuffix("T00:00:00")
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else str(value)

@@ -1,0 +1,187 @@
+"""A bill or an amendment in the ``data.json`` of unitedstates/congress."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator
+
+import msgspec
+
+from graphstore.records import Amendment, Bill, Document, Legislator, Record, Sponsorship
+from graphstore.vocabulary import Role
+from ingest.errors import BadFile, Skip, quoted
+from ingest.formats.dates import optional_date, parse_date, sortable_time
+from ingest.formats.decoding import tidy
+from ingest.formats.files import File
+from ingest.formats.structured import json_keys, parse_json
+from ingest.sources.us import actions, measures, ranks
+from ingest.sources.us.ids import Ids, ids_for
+from ingest.words import slug
+
+
+class _Person(msgspec.Struct):
+    """A committee can be a sponsor too, and has neither id."""
+
+    bioguide_id: str | None = None
+    thomas_id: str | int | None = None
+    name: str | None = None
+    sponsored_at: str | None = None
+    withdrawn_at: str | None = None
+
+
+class _Title(msgspec.Struct):
+    title: str | None = None
+    type: str | None = None
+    stage: str | None = msgspec.field(name="as", default=None)
+    is_for_portion: bool | None = None
+
+
+class _Summary(msgspec.Struct):
+    text: str | None = None
+    date: str | None = None
+    stage: str | None = msgspec.field(name="as", default=None)
+
+
+class _Action(msgspec.Struct):
+    acted_at: str | None = None
+    text: str | None = None
+    roll: int | None = None
+
+
+class _Amended(msgspec.Struct):
+    bill_id: str | None = None
+
+
+class _Measure(msgspec.Struct):
+    introduced_at: str | None = None
+    updated_at: str | None = None
+    sponsor: _Person | None = None
+    cosponsors: list[_Person] | None = None
+
+
+class _Bill(_Measure, kw_only=True):
+    bill_id: str
+    official_title: str | None = None
+    short_title: str | None = None
+    titles: list[_Title] | None = None
+    summary: _Summary | None = None
+    subjects_top_term: str | None = None
+    subjects: list[str] | None = None
+
+
+class _Amendment(_Measure, kw_only=True):
+    amendment_id: str
+    amends_bill: _Amended | None = None
+    purpose: str | None = None
+    actions: list[_Action] | None = None
+
+
+def recognises(file: File) -> bool:
+    return bool(json_keys(file) & {"bill_id", "amendment_id"})
+
+
+def read(file: File, legislature: str | None) -> Iterator[Document]:
+    ids = ids_for(legislature)
+    measure: _Measure
+    if "amendment_id" in json_keys(file):
+        measure = parse_json(file, _Amendment)
+        name, records = "amendment-json", _amendment(ids, measure)
+    else:
+        measure = parse_json(file, _Bill)
+        name, records = "bill-json", _bill(ids, measure)
+    yield Document(
+        file=file.path,
+        format=name,
+        key=f"{records[0].id}:{name}",
+        revision=sortable_time(measure.updated_at),
+        rank=ranks.BILL_JSON,
+        records=tuple(records),
+        hints=tuple(
+            dict.fromkeys(Legislator(member, _name(person)) for member, person, _ in _people(ids, measure))
+        ),
+    )
+
+
+def _bill(ids: Ids, bill: _Bill) -> list[Record]:
+    bill_id = _bill_id(ids, bill.bill_id)
+    introduced = optional_date(bill.introduced_at)
+    first = {
+        slug(title.type or ""): title.title
+        for title in reversed(bill.titles or [])
+        if slug(title.stage or "") == "introduced" and not title.is_for_portion
+    }
+    short, official = (
+        (first.get("short"), first["official"])
+        if "official" in first
+        else (bill.short_title, bill.official_title)
+    )
+    subjects = filter(None, map(tidy, [bill.subjects_top_term, *(bill.subjects or [])]))
+    summary = bill.summary or _Summary()
+    return [
+        Bill(
+            bill_id,
+            title=measures.full_title(short, official),
+            introduced=introduced,
+            chamber=ids.origin(bill_id).id,
+            sponsors=_sponsors(ids, bill, introduced),
+            subjects=tuple(dict.fromkeys(subjects)),
+        ),
+        *measures.summaries(bill_id, [(optional_date(summary.date), summary.stage, summary.text)]),
+    ]
+
+
+def _amendment(ids: Ids, amendment: _Amendment) -> list[Record]:
+    found = re.fullmatch(r"(h|s|su)p?amdt(\d{1,6})-(\d{1,4})", amendment.amendment_id.strip().lower())
+    if not found:
+        raise BadFile(f"amendment_id is {quoted(amendment.amendment_id)}, not an id such as hamdt12-113")
+    if found[1] == "su":
+        raise Skip("an unprinted amendment, which no roll call names")
+    chamber, congress = found[1], int(found[3])
+    amendment_id = ids.amendment(chamber, int(found[2]), congress)
+    introduced = optional_date(amendment.introduced_at)
+    amended = amendment.amends_bill and amendment.amends_bill.bill_id
+    listed = [
+        actions.Action(parse_date(a.acted_at), tidy(a.text) or "", a.roll)
+        for a in amendment.actions or []
+        if a.acted_at
+    ]
+    return [
+        Amendment(
+            amendment_id,
+            bill=_bill_id(ids, amended) if amended else None,
+            purpose=measures.stated(amendment.purpose),
+            introduced=introduced,
+            sponsors=_sponsors(ids, amendment, introduced),
+        ),
+        *actions.each_once(actions.roll_calls(ids, congress, chamber, amendment_id, listed)),
+    ]
+
+
+def _bill_id(ids: Ids, text: str) -> str:
+    found = re.fullmatch(r"(.+)-(\d{1,4})", text.strip())
+    bill = ids.cited_bill(found[1], int(found[2])) if found else None
+    if bill is None:
+        raise BadFile(f"bill_id is {quoted(text)}, not an id such as hr45-113")
+    return bill
+
+
+def _people(ids: Ids, measure: _Measure) -> Iterator[tuple[str, _Person, Role]]:
+    for person in filter(None, [measure.sponsor, *(measure.cosponsors or [])]):
+        if member := ids.member(person.bioguide_id) or ids.alias("thomas", person.thomas_id):
+            yield member, person, "sponsor" if person is measure.sponsor else "cosponsor"
+
+
+def _sponsors(ids: Ids, measure: _Measure, introduced: dt.date | None) -> tuple[Sponsorship, ...]:
+    return measures.spells(
+        Sponsorship(
+            member,
+            role,
+            introduced if role == "sponsor" else optional_date(person.sponsored_at),
+            optional_date(person.withdrawn_at),
+        )
+        for member, person, role in _people(ids, measure)
+    )
+
+
+def _name(person: _Person) -> str | None:
+    last, _, first = (person.name or "").partition(",")
+    return tidy(f"{first.partition(',')[0]} {last}")

@@ -1,0 +1,136 @@
+"""GovInfo's BILLSTATUS XML, in the layouts before and since 2022."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator
+
+from graphstore.records import Amendment, Bill, Document, Legislator, RollCall, Sponsorship
+from graphstore.vocabulary import Role
+from ingest.errors import BadFile
+from ingest.formats.dates import sortable_time
+from ingest.formats.files import File
+from ingest.formats.markup import Element, date_of, number_of, parse_xml, root_name, text_of
+from ingest.sources.us import actions, measures, ranks
+from ingest.sources.us.ids import Ids, ids_for
+
+
+def recognises(file: File) -> bool:
+    return root_name(file) == "billstatus"
+
+
+def read(file: File, legislature: str | None) -> Iterator[Document]:
+    ids = ids_for(legislature)
+    element = parse_xml(file).find("bill")
+    if element is None:
+        raise BadFile("has no <bill> element")
+    congress = number_of(element, "congress")
+    bill = _bill(ids, element, congress)
+    amendments: dict[str, Amendment] = {}
+    links = list(actions.roll_calls(ids, congress, "s", None, _senate_votes(element)))
+    for amendment, roll_calls in _amendments(ids, element, bill.id, congress):
+        amendments.setdefault(amendment.id, amendment)
+        links += roll_calls
+    texts = measures.summaries(bill.id, _summaries(element))
+    yield Document(
+        file=file.path,
+        format="billstatus",
+        key=f"{bill.id}:billstatus",
+        revision=sortable_time(text_of(element, "updateDate")),
+        rank=ranks.BILLSTATUS,
+        records=(bill, *texts, *amendments.values(), *actions.each_once(links)),
+        hints=tuple(
+            {member: _legislator(member, item) for member, item, _ in _people(ids, element)}.values()
+        ),
+    )
+
+
+def _bill(ids: Ids, element: Element, congress: int) -> Bill:
+    old = element.find("billNumber") is not None
+    number = number_of(element, "billNumber" if old else "number")
+    bill = ids.bill(text_of(element, "billType" if old else "type"), number, congress)
+    if bill is None:
+        raise BadFile("gives no known type of bill, such as HR or SJRES", element.sourceline)
+    introduced = date_of(element, "introducedDate")
+    names = [element.find("policyArea/name"), *element.iterfind("subjects//legislativeSubjects/item/name")]
+    return Bill(
+        bill,
+        title=_title(element),
+        introduced=introduced,
+        chamber=ids.origin(bill).id,
+        sponsors=_sponsors(ids, element, introduced),
+        subjects=tuple(dict.fromkeys(filter(None, map(text_of, names)))),
+    )
+
+
+def _title(element: Element) -> str | None:
+    """As introduced, since a later title tells what became of the bill."""
+    first: dict[str, str | None] = {}
+    for item in element.iterfind("titles/item"):
+        if found := re.fullmatch(
+            r"(short|official) title\S* as introduced", (text_of(item, "titleType") or "").lower()
+        ):
+            first.setdefault(found[1], text_of(item, "title"))
+    return measures.full_title(first.get("short"), first.get("official")) or text_of(element, "title")
+
+
+def _summaries(element: Element) -> Iterator[tuple[dt.date | None, str | None, str | None]]:
+    for item in [*element.iterfind("summaries/summary"), *element.iterfind("summaries/billSummaries/item")]:
+        yield date_of(item, "actionDate"), text_of(item, "actionDesc"), text_of(item, ".//text")
+
+
+def _people(ids: Ids, measure: Element) -> Iterator[tuple[str, Element, Role]]:
+    """The measure's own people: the amendments inside a bill have theirs."""
+    roles: tuple[Role, Role] = ("sponsor", "cosponsor")
+    for role in roles:
+        for item in measure.iterfind(f"{role}s/item"):
+            if member := ids.member(text_of(item, "bioguideId") or text_of(item, "identifiers/bioguideId")):
+                yield member, item, role
+
+
+def _sponsors(ids: Ids, measure: Element, introduced: dt.date | None) -> tuple[Sponsorship, ...]:
+    return measures.spells(
+        Sponsorship(
+            member,
+            role,
+            introduced if role == "sponsor" else date_of(item, "sponsorshipDate"),
+            date_of(item, "sponsorshipWithdrawnDate"),
+        )
+        for member, item, role in _people(ids, measure)
+    )
+
+
+def _legislator(member: str, item: Element) -> Legislator:
+    parts = filter(None, [text_of(item, "firstName"), text_of(item, "lastName")])
+    return Legislator(member, " ".join(part.title() if part.isupper() else part for part in parts) or None)
+
+
+def _amendments(
+    ids: Ids, element: Element, bill: str, congress: int
+) -> Iterator[tuple[Amendment, list[RollCall]]]:
+    for item in element.iterfind("amendments/amendment"):
+        kind = (text_of(item, "type") or "").lower()
+        if kind not in ("hamdt", "samdt"):
+            continue
+        amendment = ids.amendment(kind[0], number_of(item, "number"), congress)
+        links = list(actions.roll_calls(ids, congress, kind[0], amendment, _actions(item, kind[0])))
+        introduced = date_of(item, "submittedDate")
+        purpose = measures.stated(text_of(item, "purpose"))
+        yield Amendment(amendment, bill, purpose, introduced, _sponsors(ids, item, introduced)), links
+
+
+def _actions(amendment: Element, chamber: str) -> Iterator[actions.Action]:
+    for action in [*amendment.iterfind("actions//item"), *amendment.iterfind("latestAction")]:
+        if day := date_of(action, "actionDate"):
+            text = text_of(action, "text") or ""
+            vote = action.find("recordedVotes/recordedVote")
+            # The House also files procedural votes, such as appeals, under the amendment that was pending.
+            counts = vote is not None and (chamber == "s" or not re.search(r"(?i)\bmotion\b|\bchair\b", text))
+            number = number_of(vote, "rollNumber") if vote is not None and counts else None
+            yield actions.Action(day, text, number)
+
+
+def _senate_votes(bill: Element) -> Iterator[actions.Action]:
+    for action in bill.iterfind("actions/item"):
+        text = text_of(action, "text") or ""
+        if "Record Vote" in text and (day := date_of(action, "actionDate")):
+            yield actions.Action(day, text)

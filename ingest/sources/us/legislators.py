@@ -1,0 +1,220 @@
+"""unitedstates/congress-legislators: YAML and JSON with dated terms, and CSV with only ids and names."""
+
+import datetime as dt
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+import msgspec
+
+from graphstore.records import Document, Legislator, Membership, Party, Record, Term
+from ingest import limits
+from ingest.errors import BadFile, Skip, quoted
+from ingest.formats.dates import is_day_first, optional_date, parse_date
+from ingest.formats.decoding import tidy
+from ingest.formats.files import File
+from ingest.formats.structured import parse_json, parse_yaml
+from ingest.formats.tabular import Table, find_table
+from ingest.sources.us import ranks
+from ingest.sources.us.ids import Ids, chamber_letter, ids_for
+
+#: Terms this close together are one spell in a party: some end at adjournment, weeks before the next begins.
+_RECESS = dt.timedelta(days=120)
+_DAY = dt.timedelta(days=1)
+
+
+class _Codes(msgspec.Struct):
+    bioguide: str | None = None
+    bioguide_previous: list[str] | None = None
+    lis: str | None = None
+    thomas: str | int | None = None
+    icpsr: str | int | None = None
+
+
+class _Name(msgspec.Struct):
+    first: str | None = None
+    last: str | None = None
+    official_full: str | None = None
+
+
+class _Spell(msgspec.Struct):
+    start: str
+    end: str | None = None
+    party: str | None = None
+
+
+class _Term(_Spell, kw_only=True):
+    type: str
+    state: str | None = None
+    district: int | None = None
+    party_affiliations: list[_Spell] | None = None
+
+
+class _Person(msgspec.Struct):
+    id: _Codes
+    name: _Name
+    terms: list[_Term]
+
+
+def recognises(file: File) -> bool:
+    return _is_list_of_people(file) or _table(file) is not None
+
+
+def read(file: File, legislature: str | None) -> Iterator[Document]:
+    ids = ids_for(legislature)
+    table = None if _is_list_of_people(file) else _table(file)
+    people = list(_rows(table)) if table else _members_of_congress(file)
+    if not people:
+        raise Skip("lists no member of Congress")
+    day_first = is_day_first(
+        day or "" for person in people for term in person.terms for day in (term.start, term.end)
+    )
+    known = [(member, person) for person in people if (member := ids.member(person.id.bioguide))]
+    if not known:
+        raise BadFile("gives nobody a bioguide id")
+    legislators, warnings = _distinct(
+        [_legislator(ids, member, person, day_first) for member, person in known]
+    )
+    warnings += [
+        f"{quoted(_name(person.name))} has no bioguide id and is left out"
+        for person in people
+        if not ids.member(person.id.bioguide)
+    ]
+    yield Document(
+        file=file.path,
+        format="congress-legislators",
+        key=ids.path_key(file),
+        revision=str(max((term.start for member in legislators for term in member.terms), default="")),
+        rank=ranks.LEGISLATORS_CSV if table else ranks.LEGISLATORS,
+        records=tuple(legislators),
+        hints=_bodies(ids, people),
+        warnings=tuple(warnings),
+    )
+
+
+def _is_list_of_people(file: File) -> bool:
+    """The list of social media accounts beside it has ids too, but no terms."""
+    is_list = re.match(r"(?:\s*(?:#|---|%).*[\r\n])*+\s*(?:\[|-\s)", file.start)
+    return bool(is_list) and all(
+        re.search(rf"\b{key}[\"']?\s*:", file.start) for key in ("id", "name", "terms")
+    )
+
+
+def _table(file: File) -> Table | None:
+    """A user's own table of members may have such columns too, but also an id of its own."""
+    for column in ("bioguide_id", "govtrack_id"):
+        table = find_table(file, ("last_name", column))
+        if table and not {"id", "member_id"} & set(table.columns):
+            return table
+    return None
+
+
+def _members_of_congress(file: File) -> list[_Person]:
+    people = (parse_json if file.start.startswith("[") else parse_yaml)(file, list[_Person])
+    # The same layout serves the list of presidents.
+    return [
+        person for person in people if not any(term.type in ("prez", "viceprez") for term in person.terms)
+    ]
+
+
+def _rows(table: Table) -> Iterator[_Person]:
+    table.require(("bioguide_id", "first_name"))
+    for _, row in table.rows(limits.TABLE_ROWS):
+        codes = _Codes(row["bioguide_id"], None, row.get("lis_id"), row.get("thomas_id"), row.get("icpsr_id"))
+        yield _Person(codes, _Name(row["first_name"], row["last_name"], row.get("full_name")), [])
+
+
+def _name(name: _Name) -> str | None:
+    return tidy(name.official_full) or tidy(f"{name.first or ''} {name.last or ''}")
+
+
+def _legislator(ids: Ids, member: str, person: _Person, day_first: bool | None) -> Legislator:
+    codes = person.id
+    aliases = [
+        ids.alias("lis", codes.lis),
+        ids.alias("thomas", codes.thomas),
+        ids.alias("icpsr", codes.icpsr),
+    ]
+    aliases += map(ids.member, codes.bioguide_previous or [])
+    try:
+        terms = [
+            Term(ids.chamber(chamber_letter(term.type)).id, *_days(term, day_first), _area(term))
+            for term in person.terms
+        ]
+        spells = [
+            Membership(party.id, *_days(spell, day_first))
+            for spell in _spells(person)
+            if (party := ids.party(spell.party))
+        ]
+    except BadFile as error:
+        raise BadFile(f"a term of {member}: {error.cause}", value=error.value) from None
+    terms = sorted(dict.fromkeys(terms), key=lambda term: term.start)
+    return Legislator(member, _name(person.name), tuple(filter(None, aliases)), tuple(terms), _joined(spells))
+
+
+def _spells(person: _Person) -> list[_Spell]:
+    return [spell for term in person.terms for spell in term.party_affiliations or [term]]
+
+
+def _days(spell: _Spell, day_first: bool | None) -> tuple[dt.date, dt.date | None]:
+    start, end = parse_date(spell.start, None, day_first), optional_date(spell.end, None, day_first)
+    if end and end < start:
+        raise BadFile(f"it ends on {end}, before it starts on {start}")
+    return start, end
+
+
+def _area(term: _Term) -> str | None:
+    """``WA`` for a whole state, ``WA-1`` for a district."""
+    state = tidy(term.state)
+    return state and state.upper() + (f"-{term.district}" if (term.district or 0) > 0 else "")
+
+
+def _joined(spells: Iterable[Membership]) -> tuple[Membership, ...]:
+    """One for each unbroken spell. The day of a switch, listed under both parties, goes to the new one."""
+    joined: list[Membership] = []
+    for spell in sorted(spells, key=lambda spell: (spell.start, spell.end or dt.date.max)):
+        last = joined.pop() if joined else None
+        if last and last.party == spell.party and spell.start - (last.end or spell.start) <= _RECESS:
+            spell = Membership(last.party, last.start, spell.end and max(spell.end, last.end or spell.end))
+        elif last and last.start < spell.start:
+            joined.append(
+                Membership(last.party, last.start, min(last.end or dt.date.max, spell.start - _DAY))
+            )
+        joined.append(spell)
+    return tuple(joined)
+
+
+def _distinct(legislators: list[Legislator]) -> tuple[list[Legislator], list[str]]:
+    """Each member once. An alias given to two members would join them, so it goes to neither."""
+    once: dict[str, Legislator] = {}
+    for legislator in legislators:
+        first = once.setdefault(legislator.id, legislator)
+        if first.name != legislator.name:
+            raise BadFile(f"{first.id} is given to both {quoted(first.name)} and {quoted(legislator.name)}")
+        if first != legislator:
+            once[first.id] = msgspec.structs.replace(
+                first,
+                aliases=tuple(dict.fromkeys(first.aliases + legislator.aliases)),
+                terms=tuple(
+                    sorted({*first.terms, *legislator.terms}, key=lambda term: (term.start, term.chamber))
+                ),
+                memberships=_joined(first.memberships + legislator.memberships),
+            )
+    uses = Counter(alias for legislator in once.values() for alias in legislator.aliases)
+    distinct = [
+        msgspec.structs.replace(
+            legislator, aliases=tuple(alias for alias in legislator.aliases if uses[alias] == 1)
+        )
+        for legislator in once.values()
+    ]
+    return distinct, [
+        f"{alias} is given to {count} members and is ignored" for alias, count in uses.items() if count > 1
+    ]
+
+
+def _bodies(ids: Ids, people: list[_Person]) -> tuple[Record, ...]:
+    names = {spell.party for person in people for spell in _spells(person)}
+    parties: dict[str, Party] = {
+        party.id: party for name in sorted(filter(None, names)) if (party := ids.party(name))
+    }
+    return (ids.chamber("h"), ids.chamber("s"), *parties.values())

@@ -1,0 +1,61 @@
+"""What the sources of bills and amendments share: sponsors, titles and summaries."""
+
+import datetime as dt
+import html
+import re
+from collections.abc import Iterable
+
+from graphstore.records import Sponsorship, Text
+from ingest.formats.decoding import tidy
+from ingest.words import slug
+
+_INLINE_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|sup|sub)\b[^<>]*>", re.IGNORECASE)
+_TAG = re.compile(r"<[A-Za-z/!?][^<>]*>")
+
+
+def stated(text: str | None) -> str | None:
+    """A title or purpose, unless it only says that there is none."""
+    text = tidy(text)
+    return None if text and re.match(r"(?i)no (short title|statement of purpose) on file", text) else text
+
+
+def full_title(short: str | None, official: str | None) -> str | None:
+    """People know a bill by its short title, and the official one says what it does."""
+    return ": ".join(dict.fromkeys(filter(None, [stated(short), stated(official)]))) or None
+
+
+def spells(listed: Iterable[Sponsorship]) -> tuple[Sponsorship, ...]:
+    """Each unbroken spell once, however often a member is listed. One who withdraws and returns has two."""
+    found: dict[str, list[Sponsorship]] = {}
+    for new in sorted(
+        listed, key=lambda s: (s.role != "sponsor", s.start or dt.date.max, s.end or dt.date.max)
+    ):
+        own = found.setdefault(new.legislator, [])
+        if not own:
+            own.append(new)
+        elif own[-1].role == new.role and new.start not in (None, own[-1].start):
+            last = own[-1]
+            if last.end and new.start and new.start > last.end:
+                own.append(new)
+            else:
+                end = new.end and max(new.end, last.end or new.end)
+                own[-1] = Sponsorship(last.legislator, last.role, last.start, end)
+    return tuple(spell for member in sorted(found) for spell in found[member])
+
+
+def summaries(bill: str, listed: Iterable[tuple[dt.date | None, str | None, str | None]]) -> list[Text]:
+    """From each summary's date, stage and text.
+
+    The id holds the stage and not the date, on which sources differ. Only the latest of a stage goes without.
+    """
+    texts: dict[str, Text] = {}
+    for date, stage, markup in sorted(listed, key=lambda entry: entry[0] or dt.date.min, reverse=True):
+        text = tidy(html.unescape(_TAG.sub(" ", _INLINE_TAG.sub("", markup or ""))))
+        key = (
+            f"{bill}:summary:{re.sub('^introduced.*', 'introduced', slug(stage or '')) or date or 'undated'}"
+        )
+        if key in texts and texts[key].date != date:
+            key = f"{key}:{date}"
+        if text:
+            texts.setdefault(key, Text(key, bill, "summary", text, date, tidy(stage)))
+    return list(texts.values())

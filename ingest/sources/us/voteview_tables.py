@@ -1,0 +1,164 @@
+"""The rows of Voteview's tables of members and of roll calls."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from graphstore.records import Party, Record, RollCall
+from ingest import limits
+from ingest.errors import BadFile
+from ingest.formats.dates import is_day_first, parse_date
+from ingest.formats.decoding import tidy
+from ingest.formats.tabular import Table, whole_number
+from ingest.sources.us.ids import Ids, chamber_letter, session_year
+from ingest.sources.us.questions import VACATED, classify, infer_threshold, result_of
+from ingest.words import is_placeholder
+
+MEMBERS = ("congress", "chamber", "icpsr", "party_code", "bioname")
+ROLL_CALLS = ("congress", "chamber", "rollnumber", "date")
+_PARTIES = {
+    1: "Federalist",
+    13: "Democratic Republican",
+    29: "Whig",
+    100: "Democrat",
+    200: "Republican",
+    328: "Independent",
+    329: "Independent Democrat",
+}
+
+
+class Sitting(NamedTuple):
+    """One chamber in one congress: the span within which Voteview numbers its roll calls."""
+
+    chamber: str
+    congress: int
+
+    def alias(self, ids: Ids, rollnumber: int) -> str:
+        return f"{ids.legislature}:voteview:{self.chamber}{self.congress}:{rollnumber}"
+
+    def __str__(self) -> str:
+        return f"{self.chamber.upper()}{self.congress}"
+
+
+class Member(NamedTuple):
+    id: str
+    name: str | None
+    party: Party | None
+
+
+class Question(NamedTuple):
+    roll_call: RollCall
+    hints: tuple[Record, ...]
+    #: Yes and no votes, as the row states them.
+    total: int
+
+
+def sitting_of(congress: str, chamber: str, line: int) -> Sitting | None:
+    """None for the President, whom Voteview lists as a chamber."""
+    if chamber.strip().lower() == "president":
+        return None
+    return Sitting(chamber_letter(chamber, line), whole_number(congress, "congress", line))
+
+
+def read_members(ids: Ids, table: Table) -> dict[Sitting, dict[int, Member]]:
+    """By ICPSR id."""
+    members: dict[Sitting, dict[int, Member]] = defaultdict(dict)
+    with _blaming(table):
+        for line, row in table.rows(limits.TABLE_ROWS):
+            sitting = sitting_of(row["congress"], row["chamber"], line)
+            if sitting is None or is_placeholder(row["icpsr"]):
+                continue
+            icpsr = whole_number(row["icpsr"], "icpsr", line)
+            code = _number(row, "party_code", line)
+            member = Member(
+                ids.member(row.get("bioguide_id")) or f"{ids.legislature}:icpsr:{icpsr}",
+                _name(row["bioname"]),
+                ids.party(_PARTIES.get(code, f"Party {code}")) if code else None,
+            )
+            if members[sitting].setdefault(icpsr, member).id != member.id:
+                raise BadFile(f"icpsr {icpsr} is given to two members", line)
+    return dict(members)
+
+
+def read_questions(ids: Ids, table: Table) -> dict[Sitting, dict[int, Question]]:
+    """By ``rollnumber``."""
+    questions: dict[Sitting, dict[int, Question]] = defaultdict(dict)
+    numbers: dict[str, int] = {}
+    with _blaming(table):
+        day_first = is_day_first(row["date"] for _, row in table.rows(limits.TABLE_ROWS))
+        for line, row in table.rows(limits.TABLE_ROWS):
+            if sitting := sitting_of(row["congress"], row["chamber"], line):
+                number = whole_number(row["rollnumber"], "rollnumber", line)
+                question = _question(ids, sitting, number, row, line, day_first)
+                if questions[sitting].setdefault(number, question) != question:
+                    raise BadFile(f"rollnumber {number} is listed twice, with different details", line)
+                if (other := numbers.setdefault(question.roll_call.id, number)) != number:
+                    raise BadFile(f"rollnumbers {other} and {number} are both {question.roll_call.id}", line)
+    return dict(questions)
+
+
+def _question(
+    ids: Ids, sitting: Sitting, rollnumber: int, row: dict[str, str], line: int, day_first: bool | None
+) -> Question:
+    chamber, congress = sitting
+    date = parse_date(row["date"], line, day_first)
+    clerks, session = _number(row, "clerk_rollnumber", line), _number(row, "session", line)
+    if clerks and session:
+        roll_call = ids.roll_call(chamber, clerks, congress, session_year(date, session))
+    else:
+        # The clerks' own numbers begin in 1989.
+        roll_call = ids.roll_call(chamber, rollnumber, congress, "voteview")
+    wording, subject = _text(row, "vote_question"), _text(row, "vote_desc")
+    citation, result = _text(row, "bill_number"), _text(row, "vote_result")
+    vacated = VACATED.search(subject) or VACATED.search(result)
+    form, kind = classify(wording)
+    detail = "" if vacated else f"{citation} {subject}".strip()
+    hints = ids.chamber(chamber), ids.session(congress, date)
+    record = RollCall(
+        roll_call,
+        aliases=(sitting.alias(ids, rollnumber),),
+        date=date,
+        chamber=hints[0].id,
+        session=hints[1].id,
+        number=clerks or rollnumber,
+        order=clerks or rollnumber,
+        question=": ".join(filter(None, [wording, detail])) or None,
+        form=form,
+        kind=kind,
+        inferred_threshold=infer_threshold(
+            chamber, wording, date, subject, citation.upper().startswith("PN")
+        ),
+        result="other" if vacated or kind == "leadership" else result_of(result),
+        bill=ids.cited_bill(citation, congress),
+        # Until a source gives its votes.
+        partial=True,
+    )
+    return Question(record, hints, _number(row, "yea_count", line) + _number(row, "nay_count", line))
+
+
+def _text(row: dict[str, str], column: str) -> str:
+    """R writes an empty cell as NA."""
+    text = tidy(row.get(column))
+    return "" if text is None or is_placeholder(text) else text
+
+
+def _number(row: dict[str, str], column: str, line: int) -> int:
+    return whole_number(row[column], column, line) if _text(row, column) else 0
+
+
+def _name(bioname: str) -> str | None:
+    """ "McGOVERN, Jr., James P. (Jim)" gives "James P. McGovern"."""
+    last, *given = re.sub(r"\([^()]*\)", "", bioname[:200]).split(",")
+    first = next((part for part in given if not re.fullmatch(r"\s*([JS]r\.?|[IV]+)\s*", part)), "")
+    return tidy(first + " " + re.sub(r"[^\W\d_a-z]{2,}", lambda word: word[0].title(), last))
+
+
+@contextmanager
+def _blaming(table: Table) -> Iterator[None]:
+    """A table of votes opens these tables too, so a fault must say which file it is in."""
+    try:
+        yield
+    except BadFile as error:
+        raise BadFile(error.cause, error.line, table.file.path) from None

@@ -1,5 +1,0 @@
-"""A legislature of the user's own, as CSV, TSV or xlsx tables. docs/own-legislature.md lists the columns."""
-
-from ingest.tables import reader
-
-READERS = (reader,)

@@ -1,5 +1,0 @@
-"""Readers for the House of Commons."""
-
-from ingest.uk import hansard, links, member_tables, parlvote, popolo
-
-READERS = (hansard, popolo, member_tables, links, parlvote)

@@ -1,0 +1,1 @@
+"""The models. `learners.model` lists them, and says what each must offer."""

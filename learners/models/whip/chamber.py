@@ -1,0 +1,116 @@
+"""A chamber on the morning of a day: who sits, and what their earlier votes say about them."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from learners.models.whip.agenda import Agenda
+from learners.tasks.member_vote.counts import attendance
+from learners.view import Recent
+
+#: How many of the chamber's roll calls a forecast looks back on.
+WINDOW = 3000
+#: Members' habits are read from this many of them.
+HABIT_WINDOW = 1000
+
+
+def fading(count: int, half_life: float) -> np.ndarray:
+    """Weights for ``count`` roll calls, oldest first."""
+    return (0.5 ** (np.arange(count)[::-1] / half_life)).astype(np.float32)
+
+
+class Chamber:
+    """Members are ordered by party. Matrices have a row for each recent roll call, oldest first, and count
+    support for the measure from -1 to 1. A party's past is that of the members it has today."""
+
+    def __init__(self, members: np.ndarray, parties: np.ndarray, recent: Recent, agenda: Agenda) -> None:
+        self.members = members
+        self._seats = {member: seat for seat, member in enumerate(members)}
+        self.parties, starts, self.party_of, self.sizes = np.unique(
+            parties, return_index=True, return_inverse=True, return_counts=True
+        )
+        self.benches = [slice(start, start + size) for start, size in zip(starts, self.sizes, strict=True)]
+        self.rows = agenda.ids.get_indexer(recent.roll_calls["id"])
+        direction = agenda.direction[self.rows]
+        self.sides = (recent.sides * direction[:, None]).astype(np.float32)
+        self.voted = np.abs(self.sides)
+        voters = np.add.reduceat(self.voted, starts, axis=1)
+        self.took_part = (voters > 0).astype(np.float32)
+        self.lines = np.add.reduceat(self.sides, starts, axis=1) / np.maximum(voters, 1)
+        self.departures = self.sides - np.repeat(self.lines, self.sizes, axis=1) * self.voted
+
+        self.whole = ~recent.roll_calls["partial"].to_numpy()
+        self.attendance = {life: attendance(recent, life) for life in (3, 20, 100)}
+        self.turnout = self._turnout(voters)
+        self._find_power(np.sign(recent.margins) * direction, agenda.codes["session"][self.rows])
+        self.habits = self._habits()
+        self.likeness = self._likeness()
+
+    def seats_of(self, legislators: Iterable[str]) -> np.ndarray:
+        """Each one's place among the members, or -1."""
+        return np.array([self._seats.get(legislator, -1) for legislator in legislators], dtype=int)
+
+    def mean_departure(self, weights: np.ndarray) -> np.ndarray:
+        """Each member's departure from their party. ``weights`` are kinds by roll calls by parties."""
+        recent = slice(len(self.rows) - weights.shape[1], None)
+        means = []
+        for party, bench in enumerate(self.benches):
+            own = np.ascontiguousarray(weights[:, :, party])
+            means.append(
+                own @ self.departures[recent, bench] / (np.abs(own) @ self.voted[recent, bench] + 0.5)
+            )
+        return np.hstack(means)
+
+    def _turnout(self, voters: np.ndarray) -> np.ndarray:
+        """Each party's turnout on each roll call, among members who had begun to vote by then."""
+        if not len(voters):
+            return voters
+        first = np.where(self.voted.any(axis=0), self.voted.argmax(axis=0), len(voters))
+        rows = np.arange(len(voters))
+        begun = np.stack(
+            [np.sort(first[bench]).searchsorted(rows, "right") for bench in self.benches], axis=1
+        )
+        return (voters / np.maximum(begun, 1)).astype(np.float32)
+
+    def _find_power(self, outcomes: np.ndarray, sessions: np.ndarray) -> None:
+        """Of the two largest parties, the one with more seats behind it leads. Small parties count for the
+        one they vote with, and a dead heat goes to the one that has been winning."""
+        first, second = np.resize(np.argsort(-self.sizes, kind="stable"), 2)
+        split = self.lines[:, first] - self.lines[:, second]
+        lean = np.sign((fading(len(split), 100) * split) @ self.lines)
+        lean[[second, first]] = -1, 1
+        wins = np.where(np.abs(split) > 1, np.sign(split) * outcomes, 0)
+        edge = lean @ self.sizes or fading(len(wins), 20) @ wins
+        sign = 1 if edge >= 0 else -1
+        self.leader, self.rival = (first, second)[::sign]
+        self.lean = sign * lean
+        #: For each party, the one across the aisle.
+        self.opposite = np.where(np.arange(len(self.sizes)) == self.leader, self.rival, self.leader)
+        #: For each roll call, whether today's leader was winning in its session.
+        self.same_era = sign * np.bincount(sessions, wins)[sessions] >= 0
+
+    def _habits(self) -> dict[str, np.ndarray]:
+        """How each member departs from their party, for each way that it and its opposite can line up."""
+        own = (self.lines[-HABIT_WINDOW:] + 1) / 2
+        other = own[:, self.opposite]
+        slow, fast = (fading(len(own), life)[:, None] for life in (400, 60))
+        weights = {
+            "we_for": slow * own * (1 - other),
+            "we_against": slow * (1 - own) * other,
+            "all_for": slow * own * other,
+            "all_against": slow * (1 - own) * (1 - other),
+            "loyalty": slow * (own - other),
+            "loyalty_lately": fast * (own - other),
+            "all_for_lately": fast * own * other,
+            "loyalty_when_divided": slow * (own - other) * own * (1 - own) * 4,
+        }
+        habits = dict(zip(weights, self.mean_departure(np.stack(list(weights.values()))), strict=True))
+        habits["record"] = slow[:, 0] @ self.voted[-HABIT_WINDOW:]
+        habits["independence"] = slow[:, 0] @ self.departures[-HABIT_WINDOW:] ** 2 / (habits["record"] + 1)
+        return habits
+
+    def _likeness(self) -> np.ndarray:
+        """How alike two members' departures are. The last row and column are for anyone who does not sit."""
+        departures = self.departures[-HABIT_WINDOW:]
+        scaled = departures / np.sqrt((departures**2).sum(axis=0) + 1)
+        return np.pad(scaled.T @ scaled, (0, 1))

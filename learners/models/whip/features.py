@@ -1,0 +1,264 @@
+"""What the model sees: a row for each party and a row for each seat of a question.
+
+A feature is named ``group.detail``; reasons are given by group. No feature names a party, a member or a year.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from learners.models.whip import wording
+from learners.models.whip.agenda import Agenda
+from learners.models.whip.chamber import HABIT_WINDOW, WINDOW, Chamber, fading
+from learners.models.whip.precedents import Evidence, Precedents
+from learners.view import QUESTION_COLUMNS, View
+
+KINDS = (
+    *("passage", "passage-suspension", "amendment", "cloture", "nomination", "procedural", "recommit"),
+    *("second-reading", "clause", "lords-amendment", "statutory-instrument", "motion"),
+)
+_THRESHOLDS = {"3/5": 3 / 5, "2/3": 2 / 3}
+_MEMBER_AVERAGES = (
+    "usual.form",
+    "author.any",
+    "similar.text",
+    "similar.twin",
+    "earlier.measure",
+    "earlier.subject",
+)
+
+Columns = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Block:
+    """One question's features. Each column is a number, or an array over the parties or over the members."""
+
+    question: str
+    direction: int
+    chamber: Chamber
+    parties: Columns
+    members: Columns
+
+
+def blocks(view: View, questions: pd.DataFrame) -> Iterator[Block]:
+    """Each question's features, from nothing but the question itself and the days before it."""
+    if questions.empty:
+        return
+    agenda = Agenda(
+        view, pd.concat([questions, _history(view, questions)]).drop_duplicates("id", ignore_index=True)
+    )
+    signed = _Signatures(view, questions)
+    for asked, chamber in _chambers(view, questions, agenda):
+        precedents = Precedents(agenda, chamber)
+        for question in asked:
+            row = agenda.ids.get_loc(question.id)
+            evidence = precedents.weigh(row)
+            parties, members = _question(question, agenda, row) | _standing(chamber), _habits(chamber)
+            for of_parties, of_members in (
+                _authorship(chamber, agenda, row, signed.cosponsors(question.id, chamber)),
+                _precedents(chamber, evidence),
+                _elsewhere(view, chamber, question),
+                _debate(chamber, signed.speeches(question.id, chamber)),
+            ):
+                parties |= of_parties
+                members |= of_members
+            yield Block(question.id, int(agenda.direction[row]), chamber, parties, members)
+
+
+def _history(view: View, questions: pd.DataFrame) -> pd.DataFrame:
+    """The roll calls that any of the questions can look back on."""
+    found = []
+    for chamber, days in questions.groupby("chamber")["date"]:
+        past = view.before(days.max()).roll_calls
+        past = past.loc[past["chamber"] == chamber, QUESTION_COLUMNS]
+        found.append(past.iloc[max(past["date"].searchsorted(days.min()) - WINDOW, 0) :])
+    return pd.concat(found)
+
+
+def _chambers(view: View, questions: pd.DataFrame, agenda: Agenda) -> Iterator[tuple[list[Any], Chamber]]:
+    """Questions of one day that have the same seats share a Chamber."""
+    for (day, name), asked in questions.groupby(["date", "chamber"]):
+        seats = view.seats(asked)
+        members, parties = seats["legislator"].to_numpy(object), seats["party"].to_numpy(object, na_value="")
+        rows_of = seats.groupby("question", observed=True).indices
+        sharing: dict[tuple[str, ...], list[Any]] = {}
+        for question in asked[asked["id"].isin(rows_of)].itertuples():
+            rows = rows_of[question.id]
+            sharing.setdefault((*members[rows], *parties[rows]), []).append(question)
+        for together in sharing.values():
+            rows = rows_of[together[0].id]
+            rows = rows[np.argsort(parties[rows], kind="stable")]
+            yield (
+                together,
+                Chamber(members[rows], parties[rows], view.recent(name, day, members[rows], WINDOW), agenda),
+            )
+
+
+class _Signatures:
+    """Who has signed or spoken on each question."""
+
+    def __init__(self, view: View, questions: pd.DataFrame) -> None:
+        signed = view.sponsors(questions)
+        signed = signed[signed["of"] != "bill"]
+        self._signers, self._signed = (
+            signed["legislator"].to_numpy(object),
+            signed.groupby("question").indices,
+        )
+        spoken = view.speeches(questions)
+        distinct = spoken.drop_duplicates("id")
+        said = wording.cues(distinct["text"], wording.SPEECH).assign(
+            length=distinct["text"].str.len().to_numpy() / 5000
+        )
+        self._said = said.set_axis(distinct["id"]).loc[spoken["id"]].to_numpy(np.float32)
+        self._speakers, self._spoken = (
+            spoken["legislator"].to_numpy(object),
+            spoken.groupby("question").indices,
+        )
+
+    def cosponsors(self, question: str, chamber: Chamber) -> np.ndarray:
+        """For each member, whether they sponsor or cosponsor the measure."""
+        signers = chamber.seats_of(self._signers[self._signed.get(question, [])])
+        return np.isin(np.arange(len(chamber.members)), signers)
+
+    def speeches(self, question: str, chamber: Chamber) -> np.ndarray:
+        """For each member, the count of each cue in what they said, then how much they said."""
+        rows = self._spoken.get(question, [])
+        said = np.zeros((len(chamber.members) + 1, self._said.shape[1]), np.float32)
+        if len(rows):
+            np.add.at(said, chamber.seats_of(self._speakers[rows]), self._said[rows])
+        return said[:-1]
+
+
+def _question(question: Any, agenda: Agenda, row: int) -> Columns:
+    return {
+        **{f"question.{kind}": question.kind == kind for kind in KINDS},
+        **{
+            f"question.is_{name}": flag
+            for name, flag in zip(wording.FORMS, agenda.forms.to_numpy()[row], strict=True)
+        },
+        **{
+            f"topic.{name}": flag
+            for name, flag in zip(agenda.topics, agenda.topics.to_numpy()[row], strict=True)
+        },
+        "question.threshold": _THRESHOLDS.get(question.threshold, 0.5),
+        "question.direction": agenda.direction[row],
+        "question.on_bill": agenda.on_bill[row],
+        "question.other_chambers_bill": agenda.other_chamber[row],
+        "topic.length": agenda.terms.indptr[row + 1] - agenda.terms.indptr[row],
+        "turnout.weekday": question.date.weekday(),
+    }
+
+
+def _standing(chamber: Chamber) -> Columns:
+    return {
+        "standing.leads": np.arange(len(chamber.sizes)) == chamber.leader,
+        "standing.lean": chamber.lean,
+        "standing.small": chamber.sizes < 0.1 * len(chamber.members),
+        "question.large_chamber": len(chamber.members) > 200,
+    }
+
+
+def _habits(chamber: Chamber) -> Columns:
+    return {
+        **{f"record.{name}": values for name, values in chamber.habits.items()},
+        **{f"turnout.attendance_{life}": values for life, values in chamber.attendance.items()},
+    }
+
+
+def _authorship(chamber: Chamber, agenda: Agenda, row: int, signed: np.ndarray) -> tuple[Columns, Columns]:
+    """Who is behind the measure, and how each party and member has voted beside them."""
+    seat = chamber.seats_of([agenda.author[row]])[0]
+    party, bill_party = agenda.author_party[row], agenda.bill_party[row]
+    ours = np.where(pd.isna(party), np.nan, chamber.parties == party)
+    recent = slice(-HABIT_WINDOW, None)
+    lines, sides, departures = chamber.lines[recent], chamber.sides[recent], chamber.departures[recent]
+    fade = fading(len(lines), 300)
+    voice = sides[:, seat] if seat >= 0 else lines @ np.nan_to_num(ours).astype(np.float32)
+    gap = (voice[:, None] - lines) * np.abs(voice)[:, None]
+    agreement = np.where(voice.any(), (fade * voice) @ lines / (fade @ np.abs(voice) + 1), np.nan)
+    count = np.bincount(chamber.party_of, signed)
+    backing = np.stack(
+        [departures[:, bench] @ signed[bench] for bench in chamber.benches], axis=1
+    ) / np.maximum(count, 1)
+    backing = backing.astype(np.float32)
+    follows = chamber.mean_departure(np.stack([gap, backing]) * fade[:, None])
+    loyalty = np.bincount(chamber.party_of, signed * chamber.habits["loyalty"]) / np.where(
+        count, count, np.nan
+    )
+    parties = {
+        "side.ours": ours,
+        "side.leads": ours[chamber.leader],
+        "side.agreement": agreement,
+        "side.opposite_agreement": agreement[chamber.opposite],
+        "side.bill_ours": np.where(pd.isna(bill_party), np.nan, chamber.parties == bill_party),
+        "side.same_as_bill": np.nan if pd.isna(party) or pd.isna(bill_party) else party == bill_party,
+        **{
+            f"author.{name}": chamber.habits[name][seat] if seat >= 0 else np.nan
+            for name in ("loyalty", "all_for", "all_against", "independence")
+        },
+        "cosponsors.share": count / chamber.sizes,
+        "cosponsors.opposite_share": (count / chamber.sizes)[chamber.opposite],
+        "cosponsors.mix": count / (count.sum() or np.nan),
+        "cosponsors.count": count.sum(),
+        "cosponsors.loyalty": loyalty,
+    }
+    members = {
+        "signed.measure": signed + (np.arange(len(signed)) == seat) * 1.0,
+        "affinity.author": follows[0],
+        "affinity.likeness": chamber.likeness[seat, :-1],
+        "affinity.cosponsors": follows[1],
+    }
+    return parties, members
+
+
+def _precedents(chamber: Chamber, evidence: Evidence) -> tuple[Columns, Columns]:
+    """How each party and member voted on the roll calls that bear on this one."""
+    weights = np.stack(list(evidence.weights.values()))
+    mass = weights @ chamber.took_part
+    lines = np.where(mass > 0, weights @ chamber.lines / (mass + 0.02), np.nan)
+    near = chamber.lines[evidence.nearest]
+    blended = evidence.line_blend @ near
+    parties = {
+        "similar.blend": blended,
+        "similar.blend_opposite": blended[chamber.opposite],
+        "similar.blend_unity": evidence.line_blend @ (np.abs(near) - 0.8),
+        "similar.doubt": evidence.doubt,
+        "similar.closest": evidence.closest,
+    }
+    for name, line, amount in zip(evidence.weights, lines, mass, strict=True):
+        parties |= {name: line, f"{name}_opposite": line[chamber.opposite], f"{name}_mass": amount}
+    for name in ("usual.form", "usual.party", "earlier.subject"):
+        weight = evidence.weights[name] * chamber.whole
+        parties[f"turnout.{name}"] = weight @ chamber.turnout / (weight.sum() or np.nan)
+
+    chosen = np.stack([evidence.weights[name] for name in _MEMBER_AVERAGES])
+    departures = chosen @ chamber.departures / (chosen @ chamber.voted + 0.1)
+    members = {f"own.{name}": values for name, values in zip(_MEMBER_AVERAGES, departures, strict=True)}
+    members["own.blend"] = evidence.member_blend @ chamber.departures[evidence.nearest]
+    members["own.line_blend"] = evidence.line_blend @ chamber.departures[evidence.nearest]
+    members["affinity.blend"] = chamber.likeness[:-1, :-1] @ members["own.blend"] / len(chamber.members)
+    return parties, members
+
+
+def _elsewhere(view: View, chamber: Chamber, question: Any) -> tuple[Columns, Columns]:
+    """How each party last voted on the same bill in another chamber."""
+    lines = {}
+    if question.bill and question.bill == question.measure:
+        lines = view.lines_elsewhere(question.bill, question.chamber, question.date)
+    return {"earlier.elsewhere": [lines.get(party, np.nan) for party in chamber.parties]}, {}
+
+
+def _debate(chamber: Chamber, said: np.ndarray) -> tuple[Columns, Columns]:
+    """How often each party and member used each cue, for the length of what they said."""
+    totals = np.add.reduceat(said, [bench.start for bench in chamber.benches])
+    found = []
+    for group, counts in (("debate", totals), ("speech", said)):
+        length = counts[:, -1]
+        rates = np.where(length > 0, counts[:, :-1].T / (length + 0.5), np.nan)
+        found.append({f"{group}.{name}": rate for name, rate in zip(wording.SPEECH, rates, strict=True)})
+        found[-1] |= {f"{group}.length": length, f"{group}.balance": rates[0] - rates[1]}
+    return found[0], found[1]

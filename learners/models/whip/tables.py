@@ -1,0 +1,110 @@
+"""Blocks of features, stacked into the tables that trees and networks read."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from learners.models.whip.features import Block, Columns
+
+#: Party features that the members' models see too.
+_SHARED = (
+    "side.",
+    "standing.",
+    "similar.blend",
+    "similar.closest",
+    "cosponsors.share",
+    "question.",
+    "debate.",
+)
+
+
+@dataclass(frozen=True)
+class Tables:
+    """Columns with a dot in their name are features. The others say what a row is about."""
+
+    #: question, party, seats, direction, opposite (the row of the party across the aisle).
+    parties: pd.DataFrame
+    #: legislator, row (of the member's party).
+    members: pd.DataFrame
+
+    @classmethod
+    def of(
+        cls, blocks: Iterable[Block], choose: Callable[[Block], np.ndarray | slice] = lambda _: slice(None)
+    ) -> Self:
+        """Keeps the members that ``choose`` picks from each block. There must be a block."""
+        parties, members = [], []
+        offset = 0
+        for block in blocks:
+            chamber, kept = block.chamber, choose(block)
+            size = len(chamber.parties)
+            about = (
+                np.full(size, block.question, object),
+                chamber.parties,
+                chamber.sizes,
+                np.full(size, block.direction),
+            )
+            parties.append((_matrix(block.parties, size), *about, chamber.opposite + offset))
+            features = _matrix(block.members, len(chamber.members))[kept]
+            members.append((features, chamber.members[kept], chamber.party_of[kept] + offset))
+            offset += size
+        return cls(
+            _frame(parties, list(block.parties), ["question", "party", "seats", "direction", "opposite"]),
+            _frame(members, list(block.members), ["legislator", "row"]),
+        )
+
+    def of_party(self, column: str) -> np.ndarray:
+        """For each member, a column of their party's row."""
+        return self.parties[column].to_numpy()[self.members["row"]]
+
+    def party_inputs(self) -> pd.DataFrame:
+        return self.parties[
+            [name for name in self.parties if "." in name and not name.startswith("turnout.")]
+        ]
+
+    def member_inputs(self, line: np.ndarray, unity: np.ndarray) -> pd.DataFrame:
+        """``line`` and ``unity`` are log-odds for each party row."""
+        opposite = line[self.parties["opposite"]]
+        outlook = {"outlook.line": line, "outlook.unity": unity, "outlook.opposite": opposite}
+        shared = self.parties[[name for name in self.parties if name.startswith(_SHARED)]].assign(**outlook)
+        own = [name for name in self.members if "." in name and not name.startswith("turnout.")]
+        inputs = self._beside(own, shared)
+        ours, theirs = (1 / (1 + np.exp(-inputs[f"outlook.{name}"])) for name in ("line", "opposite"))
+        inputs["record.pull"] = (ours - theirs) * inputs["record.loyalty"]
+        inputs["record.expected"] = (
+            ours * (1 - theirs) * inputs["record.we_for"]
+            + (1 - ours) * theirs * inputs["record.we_against"]
+            + ours * theirs * inputs["record.all_for"]
+            + (1 - ours) * (1 - theirs) * inputs["record.all_against"]
+        )
+        # The same departure means more, in log-odds, where the party is nearly of one mind.
+        inputs["outlook.doubt"] = doubt = 4 * ours * (1 - ours)
+        for name in ("own.blend", "own.author.any", "affinity.blend", "record.expected"):
+            inputs[f"{name}_scaled"] = inputs[name] / (doubt + 0.2)
+        inputs["record.away"] = inputs["record.independence"] * (2 * ours - 1)
+        return inputs
+
+    def turnout_inputs(self) -> pd.DataFrame:
+        own = [name for name in self.members if name.startswith(("turnout.", "signed.", "speech.length"))]
+        shared = ("turnout.", "standing.", "side.ours", "side.leads", "side.agreement", "debate.length")
+        return self._beside(own, self.parties[[name for name in self.parties if name.startswith(shared)]])
+
+    def _beside(self, own: list[str], of_parties: pd.DataFrame) -> pd.DataFrame:
+        values = np.hstack(
+            [self.members[own].to_numpy(), of_parties.to_numpy(np.float32)[self.members["row"]]]
+        )
+        return pd.DataFrame(values, columns=[*own, *of_parties], copy=False)
+
+
+def _matrix(columns: Columns, size: int) -> np.ndarray:
+    matrix = np.empty((len(columns), size), np.float32)
+    for row, values in enumerate(columns.values()):
+        matrix[row] = values
+    return matrix.T
+
+
+def _frame(pieces: list, features: list[str], labels: list[str]) -> pd.DataFrame:
+    values, *about = (np.concatenate(part) for part in zip(*pieces, strict=True))
+    return pd.DataFrame(values, columns=features, copy=False).assign(**dict(zip(labels, about, strict=True)))

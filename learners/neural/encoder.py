@@ -1,0 +1,161 @@
+"""A Hugging Face encoder that reads texts of any length, in chunks."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+import torch
+
+from learners.model import LearnerError, Progress, no_progress
+from learners.neural import DEFAULT_ENCODER
+from learners.neural.cache import EmbeddingCache
+from learners.neural.device import autocast, best_device, precision
+
+Pooling = Literal["mean", "cls"]
+Chunk = list[int]
+
+_BATCH_TOKENS = {"cpu": 768, "cuda": 16384}
+_LENGTH_STEP = 16
+_TEXTS_PER_WRITE = 256
+
+
+def load_pretrained(name: str) -> tuple[Any, Any]:
+    """The tokenizer and float32 model of a Hugging Face name or folder. A copy on disk needs no network."""
+    import transformers  # Takes seconds, which callers that only want the name of the default need not pay.
+
+    def load(**options: Any) -> tuple[Any, Any]:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False, **options)
+        model = transformers.AutoModel.from_pretrained(
+            name, dtype=torch.float32, trust_remote_code=False, **options
+        )
+        return tokenizer, model.get_encoder() if model.config.is_encoder_decoder else model
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        return load(local_files_only=True)
+    except Exception:  # transformers has no one error for a copy that is missing or incomplete
+        try:
+            return load()
+        except Exception as error:
+            raise LearnerError(
+                f"cannot load the encoder {name!r}: give a Hugging Face name or a model's folder ({error})"
+            ) from error
+
+
+def _tidy(text: str) -> str:
+    """Single spaces, and no half of a surrogate pair, which tokenizers refuse."""
+    return " ".join(text.encode(errors="replace").decode().split())
+
+
+class Encoder(torch.nn.Module):
+    """Each text becomes the mean of its chunks' vectors, weighted by their lengths.
+
+    ``layers`` keeps only that many of the model's lowest layers, and the cost falls in proportion.
+    """
+
+    def __init__(
+        self, name: str = DEFAULT_ENCODER, chunk: int = 128, pooling: Pooling = "mean", layers: int = 0
+    ) -> None:
+        super().__init__()
+        self.tokenizer, self.model = load_pretrained(name)
+        config = self.model.config
+        self.size: int = config.hidden_size
+        self.chunk = min(
+            chunk, self.tokenizer.model_max_length, getattr(config, "max_position_embeddings", chunk)
+        )
+        self.pooling = pooling
+        if layers:
+            self._keep_layers(layers)
+        self.device = best_device()
+        self.to(self.device).eval()
+
+    def fingerprint(self) -> str:
+        """A hash of the weights, the vocabulary and the way of reading, whatever the model is called."""
+        reading = [self.chunk, self.pooling, sorted(self.tokenizer.get_vocab().items())]
+        digest = hashlib.sha256(json.dumps(reading).encode())
+        for name, weights in self.model.named_parameters():
+            if not name.startswith("pooler."):  # Unused, and random where the model came without one.
+                digest.update(weights.detach().cpu().contiguous().numpy().data)
+        return digest.hexdigest()[:32]
+
+    def embed(self, texts: Sequence[str], cache: Path, progress: Progress = no_progress) -> np.ndarray:
+        """One row a text. Only texts that this encoder has not met in ``cache`` are encoded."""
+        self.eval()
+        number_type = str(precision(self.device)).removeprefix("torch.")
+        store = EmbeddingCache(cache, f"{self.fingerprint()}-{self.device.type}-{number_type}")
+        texts = [_tidy(text) for text in texts]
+        distinct = list(dict.fromkeys(texts))
+        vectors = store.read(distinct)
+        missing = [text for text in distinct if text not in vectors]
+        for start in range(0, len(missing), _TEXTS_PER_WRITE):
+            progress("encoding texts", start, len(missing))
+            group = missing[start : start + _TEXTS_PER_WRITE]
+            with torch.inference_mode():
+                encoded = dict(zip(group, self(self.split(group)).cpu().numpy(), strict=True))
+            store.write(encoded)
+            vectors |= encoded
+        if missing:
+            progress("encoding texts", len(missing), len(missing))
+        return np.array([vectors[text] for text in texts], dtype=np.float32).reshape(len(texts), self.size)
+
+    def split(self, texts: Sequence[str]) -> list[list[Chunk]]:
+        """Each text's token ids, all of them, in chunks that carry the model's own special tokens."""
+        clean = [_tidy(text) for text in texts]
+        found = self.tokenizer(clean, truncation=True, max_length=self.chunk, return_overflowing_tokens=True)
+        chunks: list[list[Chunk]] = [[] for _ in texts]
+        for text, ids in zip(found["overflow_to_sample_mapping"], found["input_ids"], strict=True):
+            chunks[text].append(ids or [self._padding])
+        return chunks
+
+    def forward(self, texts: Sequence[Sequence[Chunk]]) -> torch.Tensor:
+        """One vector for each text from ``split``, with gradients."""
+        chunks = [chunk for text in texts for chunk in text]
+        vectors = torch.zeros(len(chunks), self.size, device=self.device)
+        for places, ids, mask in self._batches(chunks):
+            with autocast(self.device):
+                states = self.model(input_ids=ids, attention_mask=mask).last_hidden_state.float()
+            if self.pooling == "cls":
+                vectors[places] = states[: len(places), 0]
+            else:
+                vectors[places] = ((states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True))[
+                    : len(places)
+                ]
+        lengths = torch.tensor([len(chunk) for chunk in chunks], device=self.device)[:, None]
+        counts = [len(text) for text in texts]
+        parts = zip((vectors * lengths).split(counts), lengths.split(counts), strict=True)
+        return torch.stack([weighted.sum(0) / length.sum() for weighted, length in parts])
+
+    def _batches(self, chunks: Sequence[Chunk]) -> Iterator[tuple[list[int], torch.Tensor, torch.Tensor]]:
+        """Chunks of like length. Outside training a batch's shape depends on that length alone, so rounding
+        is the same for a text whatever else is being encoded."""
+        by_length = defaultdict(list)
+        for place, chunk in enumerate(chunks):
+            by_length[min(self.chunk, -(-len(chunk) // _LENGTH_STEP) * _LENGTH_STEP)].append(place)
+        for length, places in sorted(by_length.items()):
+            rows = max(1, _BATCH_TOKENS[self.device.type] // length)
+            for start in range(0, len(places), rows):
+                batch = places[start : start + rows]
+                ids = np.full((len(batch) if self.training else rows, length), self._padding)
+                mask = np.zeros_like(ids)
+                mask[:, 0] = 1
+                for row, place in enumerate(batch):
+                    ids[row, : len(chunks[place])] = chunks[place]
+                    mask[row, : len(chunks[place])] = 1
+                yield batch, torch.from_numpy(ids).to(self.device), torch.from_numpy(mask).to(self.device)
+
+    @property
+    def _padding(self) -> int:
+        return self.tokenizer.pad_token_id or 0
+
+    def _keep_layers(self, count: int) -> None:
+        depth = self.model.config.num_hidden_layers
+        for module in self.model.modules():
+            if isinstance(module, torch.nn.ModuleList) and len(module) == depth:
+                del module[count:]
+                return
+        raise LearnerError("this encoder's layers cannot be cut: set layers=0 to use them all")

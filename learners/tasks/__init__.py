@@ -1,0 +1,1 @@
+"""What is predicted. Each task owns its questions, labels, baselines and scores."""

@@ -1,0 +1,85 @@
+"""Train a model up to a day, and score it on later roll calls."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from graphstore.snapshot import Snapshot
+from learners.model import LearnerError, Training, Workspace, model_class
+from learners.tasks.member_vote.scorer import Scorer
+from learners.view import View
+
+_DAY = dt.timedelta(days=1)
+_AVERAGED = ("accuracy", "mcc", "brier", "ece")
+
+
+@dataclass(frozen=True)
+class Period:
+    """A test range, and the last day of training. Every date includes its day."""
+
+    until: dt.date
+    start: dt.date
+    end: dt.date
+    session: str | None = None
+
+
+def backtest(
+    snapshot: Snapshot, model: str, training: Training, period: Period, scope: str, workspace: Workspace
+) -> dict[str, Any]:
+    """The scorer's findings, with the range, the model's settings, and what its training measured."""
+    if max(training.until, period.until) >= period.start:
+        raise LearnerError(f"the test range starts on {period.start}, which is not after training ends")
+    scorer = Scorer.for_range(
+        snapshot, period.start, period.end, scope, until=training.until, since=training.since
+    )
+    fitted = model_class(model).fit(View(snapshot.cut(training.until + _DAY)), training, workspace)
+    workspace.progress("scoring", 0, 1)
+    scores = scorer.score(fitted.predict(View(snapshot), scorer.questions, workspace))
+    days = {"until": training.until, "from": period.start, "to": period.end}
+    return {
+        **scores,
+        **{name: day.isoformat() for name, day in days.items()},
+        "scope": scope,
+        "session": period.session,
+        "settings": fitted.settings,
+        "training": fitted.metrics,
+    }
+
+
+def rolling_periods(
+    snapshot: Snapshot, scope: str, since: dt.date | None, start: dt.date | None
+) -> tuple[list[Period], list[str]]:
+    """Each session from ``start`` on that follows another, and a note for each with nothing to score."""
+    roll_calls = snapshot.roll_calls
+    roll_calls = roll_calls[roll_calls["known"] >= pd.Timestamp(since or pd.Timestamp.min)]
+    firsts = roll_calls.groupby("session")["known"].min().sort_values().drop_duplicates().dt.date
+    periods, notes = [], []
+    for session, first in firsts.iloc[1:].items():
+        end = min([day - _DAY for day in firsts if day > first] or [roll_calls["known"].max().date()])
+        if start and end < start:
+            continue
+        period = Period(first - _DAY, max(first, start or first), end, session)
+        try:
+            Scorer.for_range(snapshot, period.start, end, scope, since=first)
+        except LearnerError as error:
+            notes.append(f"{session} is left out: {error}.")
+        else:
+            periods.append(period)
+    if not periods:
+        raise LearnerError(
+            " ".join(["--rolling needs a session to train on and a later one to test on.", *notes])
+        )
+    return periods, notes
+
+
+def averaged(sessions: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    """The main scores of several backtests and of their baselines, as means weighted by votes."""
+    sizes = {name: sum(scores[name] for scores in sessions) for name in ("votes", "roll_calls")}
+    found = {name: sum(s[name] * s["votes"] for s in sessions) / sizes["votes"] for name in _AVERAGED}
+    if "hindsight" in sessions[0]:
+        return found | sizes | {"hindsight": sessions[0]["hindsight"]}
+    beside = {name: averaged([s["baselines"][name] for s in sessions]) for name in sessions[0]["baselines"]}
+    return found | sizes | {"baselines": beside}

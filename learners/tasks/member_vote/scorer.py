@@ -1,0 +1,209 @@
+"""Holds the labels of a test range, and scores predictions of it."""
+
+import datetime as dt
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from graphstore.snapshot import Snapshot
+from learners.model import LearnerError, Predictions
+from learners.tasks.member_vote import baselines, metrics
+from learners.tasks.member_vote.scopes import cast_votes, codes, positions, questions_in_scope, spoke
+from learners.view import View
+
+
+class Scorer:
+    """Give a model ``questions``, and ``score`` its predictions.
+
+    Every model is scored on the same yes and no votes. A vote with no prediction counts as certain and wrong.
+    Baselines learn from the ``trained_on`` roll calls, and a member with no vote there is a newcomer.
+    """
+
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        questions: pd.DataFrame,
+        trained_on: pd.DataFrame,
+        *,
+        scope: str = "all",
+        known_only: bool = False,
+    ) -> None:
+        self._snapshot, self._view, self._trained_on = snapshot, View(snapshot), trained_on
+        self._trained_votes = cast_votes(snapshot.votes, trained_on)
+        self.notes: list[str] = []
+        votes = cast_votes(snapshot.votes, questions)
+        votes["newcomer"] = ~votes["legislator"].isin(self._trained_votes["legislator"].unique())
+        by_speech = scope in ("speakers", "debaters")
+        votes["scored"] = spoke(self._view, questions, votes, scope) if by_speech else True
+        votes["scored"] &= ~(votes["newcomer"] & known_only)
+        self.questions = questions.iloc[np.unique(positions(votes[votes["scored"]]))].reset_index(drop=True)
+        votes["question"] = votes["question"].cat.set_categories(self.questions["id"].to_numpy())
+        self._votes = votes.dropna(subset="question").reset_index(drop=True)
+        self._votes["party_share"] = baselines.party_shares(self._votes)
+        self._scored = self._votes[self._votes["scored"]]
+
+    @classmethod
+    def for_range(
+        cls,
+        snapshot: Snapshot,
+        start: dt.date,
+        end: dt.date,
+        scope: str = "all",
+        *,
+        until: dt.date | None = None,
+        since: dt.date | None = None,
+    ) -> Self:
+        """Score ``start`` to ``end`` for a model trained from ``since`` to ``until``, else to ``start``."""
+        until = until or start - dt.timedelta(days=1)
+        view = View(snapshot)
+        questions, notes = questions_in_scope(snapshot, view.questions(start, end), scope)
+        trained_on, _ = questions_in_scope(snapshot, view.questions(since, until), scope)
+        scorer = cls(snapshot, questions, trained_on, scope=scope)
+        if scorer.questions.empty:
+            hint = "" if scope == "all" else "; try --scope all"
+            raise LearnerError(f"no votes to score from {start} to {end} in the scope {scope!r}{hint}")
+        scorer.notes = notes
+        return scorer
+
+    def score(self, predictions: Predictions) -> dict[str, Any]:
+        """Scores with their confidence intervals, calibration bins, splits and baselines, as JSON values."""
+        p_yes, omitted = self._align(predictions.members)
+        sums = self._sums(p_yes) | self._count_sums(predictions.counts)
+        draws = metrics.resampling(len(self.questions))
+        resampled = metrics.resampled(sums, draws)
+        beside = {}
+        for name, theirs in self._baseline_sums.items():
+            gain = resampled["accuracy"] - metrics.resampled(theirs, draws)["accuracy"]
+            beside[name] = self.baselines()[name] | {"model_gain": metrics.interval(gain)}
+        return {
+            **metrics.summary(sums),
+            "omitted": omitted,
+            "intervals": {name: metrics.interval(values) for name, values in resampled.items()},
+            "calibration": metrics.calibration(sums),
+            "against_party_majority": self._dissent(p_yes),
+            "splits": self._splits(p_yes, sums),
+            "baselines": beside,
+            "notes": self.notes,
+        }
+
+    def summary(self, members: pd.DataFrame) -> dict[str, Any]:
+        """Just the main scores of question, legislator, p_yes rows. Cheap enough to call every epoch."""
+        p_yes, omitted = self._align(members)
+        found = metrics.summary(self._sums(p_yes))
+        return found | {"omitted": omitted, "against_party_majority": self._dissent(p_yes)}
+
+    def baselines(self) -> dict[str, dict[str, Any]]:
+        return {
+            name: metrics.summary(sums)
+            | {
+                "hindsight": name == baselines.HINDSIGHT,
+                "against_party_majority": self._dissent(self._baseline_shares[name][self._scored.index]),
+            }
+            for name, sums in self._baseline_sums.items()
+        }
+
+    def _align(self, members: pd.DataFrame) -> tuple[np.ndarray, int]:
+        """The prediction for each scored vote, and how many had none."""
+        questions, legislators = (self._votes[key].cat.categories for key in ("question", "legislator"))
+        question, legislator = (
+            codes(members["question"], questions),
+            codes(members["legislator"], legislators),
+        )
+        wanted = (question >= 0) & (legislator >= 0)
+        given = pd.Series(members["p_yes"].to_numpy(float), question * len(legislators) + legislator)[wanted]
+        if not given.index.is_unique:
+            raise LearnerError("the model predicted one member's vote twice")
+        if (given < 0).any() or (given > 1).any():
+            raise LearnerError("the model gave a probability outside 0 to 1")
+        asked = positions(self._scored) * len(legislators) + self._scored["legislator"].cat.codes.to_numpy()
+        p_yes = given.reindex(asked).to_numpy()
+        omitted = np.isnan(p_yes)
+        return np.where(omitted, ~self._scored["yes"], p_yes), int(omitted.sum())
+
+    def _sums(self, p_yes: np.ndarray, chosen: np.ndarray | slice = slice(None)) -> metrics.Sums:
+        roll_call, yes = positions(self._scored), self._scored["yes"].to_numpy()
+        return metrics.vote_sums(roll_call[chosen], yes[chosen], p_yes[chosen], len(self.questions))
+
+    def _count_sums(self, counts: pd.DataFrame) -> metrics.Sums:
+        """Whole roll calls, whatever the scope. Once a model gives some count, one left out is a miss."""
+        counts = counts.reindex(columns=["question", "low", "high", "p_pass"])
+        counts = counts.set_index("question").reindex(self.questions["id"]).astype(float)
+        sums: metrics.Sums = {}
+        if counts["low"].notna().any():
+            yes = np.bincount(positions(self._votes), self._votes["yes"])
+            covered = (counts["low"].to_numpy() <= yes) & (yes <= counts["high"].to_numpy())
+            sums |= metrics.hit_sums("coverage", ~self.questions["partial"].to_numpy(), covered)
+        if counts["p_pass"].notna().any():
+            sums |= self._outcome_sums(counts["p_pass"].to_numpy())
+        return sums
+
+    def _outcome_sums(self, p_pass: np.ndarray) -> metrics.Sums:
+        result = self._snapshot.roll_calls.set_index("id")["result"].reindex(self.questions["id"])
+        passed, failed = (result == "passed").to_numpy(), (result == "failed").to_numpy()
+        counted = (passed | failed) & ~self.questions["partial"].to_numpy()
+        return metrics.hit_sums("outcome_accuracy", counted, np.where(passed, p_pass >= 0.5, p_pass < 0.5))
+
+    @cached_property
+    def _has_side(self) -> np.ndarray:
+        """Did the member's party have a majority on the roll call? Independents are not a party."""
+        party = self._scored["party"]
+        parties = [name for name in party.cat.categories if not name.endswith(":independent")]
+        return (party.isin(parties) & (self._scored["party_share"] != 0.5)).to_numpy()
+
+    def _against(self, says_yes: np.ndarray) -> np.ndarray:
+        return self._has_side & (says_yes != (self._scored["party_share"].to_numpy() > 0.5))
+
+    def _dissent(self, p_yes: np.ndarray) -> dict[str, Any]:
+        actual, flagged = self._against(self._scored["yes"].to_numpy()), self._against(p_yes >= 0.5)
+        votes, predicted, found = int(actual.sum()), int(flagged.sum()), int((actual & flagged).sum())
+        return {
+            "votes": votes,
+            "predicted": predicted,
+            "precision": found / predicted if predicted else None,
+            "recall": found / votes if votes else None,
+        }
+
+    def _splits(self, p_yes: np.ndarray, sums: metrics.Sums) -> dict[str, dict[str, Any]]:
+        splits = {
+            column: {
+                value: metrics.summary(sums, rows)
+                for value, rows in self.questions.groupby(column).indices.items()
+            }
+            for column in ("chamber", "kind")
+        }
+        newcomer, against = self._scored["newcomer"].to_numpy(), self._against(self._scored["yes"].to_numpy())
+        groups = {
+            "members": {"newcomers": newcomer, "returning": ~newcomer},
+            "party_majority": {"with": self._has_side & ~against, "against": against},
+        }
+        for name, group in groups.items():
+            splits[name] = {
+                key: metrics.summary(self._sums(p_yes, rows)) for key, rows in group.items() if rows.any()
+            }
+        return splits
+
+    @cached_property
+    def _baseline_shares(self) -> dict[str, np.ndarray]:
+        """Each baseline's probability for every vote on the questions, scored or not."""
+        trained = baselines.table_keys(self._view, self._trained_on, self._trained_votes)
+        asked = baselines.table_keys(self._view, self.questions, self._votes)
+        tables = {
+            name: baselines.look_up(levels, trained, self._trained_votes["yes"], asked)
+            for name, levels in baselines.TABLES.items()
+        }
+        hindsight = self._votes["party_share"].to_numpy()
+        return {"guess-yes": np.ones(len(asked)), **tables, baselines.HINDSIGHT: hindsight}
+
+    @cached_property
+    def _baseline_sums(self) -> dict[str, metrics.Sums]:
+        """A baseline predicts a pass when the share of votes it calls yes is over the threshold."""
+        needed = np.array([float(Fraction(threshold or "1/2")) for threshold in self.questions["threshold"]])
+        roll_call = positions(self._votes)
+        sums = {}
+        for name, p_yes in self._baseline_shares.items():
+            passes = np.bincount(roll_call, p_yes >= 0.5) / np.bincount(roll_call) > needed
+            sums[name] = self._sums(p_yes[self._scored.index]) | self._outcome_sums(passes)
+        return sums

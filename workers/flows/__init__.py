@@ -1,0 +1,1 @@
+"""What the workers do: ingest, train, predict, evaluate and refresh."""
