@@ -7,13 +7,23 @@ mean "this file does not say", so a reader may send a record that holds nothing 
 Ids are complete (``us:hr45-113``). Wherever a record points to a legislator it may use an alias
 (``us:lis:S289``, ``us:thomas:00136``, ``us:icpsr:29701``, ``uk:member:1234``). Whatever a record points to is
 created as a placeholder until some file describes it.
+
+A type of record is declared here and nowhere else: its fields, and its ``SHAPE`` in the graph. Claims are
+stored by field name, and spells by position, so a field may be added at the end, with a default.
 """
 
 import datetime as dt
+import hashlib
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any, ClassVar, get_args
 
+import msgspec
 from msgspec import Struct
 
-from graphstore.vocabulary import Choice, Kind, Result, Role, TextKind, Threshold
+from graphstore.rules import Rules
+from graphstore.shape import Link, Shape
+from graphstore.vocabulary import PASSAGE_KINDS, Choice, Kind, Result, Role, TextKind, Threshold
 
 
 class Membership(Struct, frozen=True, array_like=True):
@@ -31,6 +41,8 @@ class Term(Struct, frozen=True, array_like=True):
     start: dt.date
     end: dt.date | None = None
     area: str | None = None
+    #: Tells apart the seats of an area that has several, such as a senator's class.
+    seat: str | None = None
 
 
 class Sponsorship(Struct, frozen=True, array_like=True):
@@ -54,24 +66,60 @@ class Vote(Struct, frozen=True, array_like=True, gc=False, cache_hash=True):
     proxy: str | None = None
 
 
+_SPONSORS = Link(
+    "sponsors", "SPONSORED", "Legislator", True, "legislator", properties=("role", "from", "to", "inferred")
+)
+
+
 class Entity(Struct, frozen=True, omit_defaults=True, tag=True, cache_hash=True):
     """Base of all records. The class name is the node's label; the id's prefix is its legislature."""
 
+    SHAPE: ClassVar[Shape]
+
     id: str
 
+    def derived(self) -> dict[str, Any]:
+        """The node's properties that are not simply a field."""
+        return {}
 
-class Party(Entity, frozen=True):
+
+class _Body(Entity, frozen=True):
+    SHAPE = Shape({"name": ""}, shared=True)
+
     name: str | None = None
 
+    def derived(self) -> dict[str, Any]:
+        return {"name": self.name or self.id.partition(":")[2].replace("-", " ").title()}
 
-class Chamber(Entity, frozen=True):
-    name: str | None = None
+
+class Party(_Body, frozen=True):
+    """A party, or the label under which independents sit."""
+
+
+class Chamber(_Body, frozen=True):
+    """A house of a legislature."""
 
 
 class Session(Entity, frozen=True):
+    SHAPE = Shape(
+        {"number": "", "from": "", "to": "", "inferred": "true if the dates come from its roll calls"},
+        shared=True,
+    )
+
     number: int | None = None
     start: dt.date | None = None
     end: dt.date | None = None
+
+
+class Rulebook(Entity, frozen=True):
+    """A legislature's rules, under the id ``rulebook_id`` gives. Each claim overlays the less trusted."""
+
+    SHAPE = Shape({"rules": "JSON, laid out as a [rules file](rules.md)"}, leaf=True)
+
+    rules: Rules | None = None
+
+    def derived(self) -> dict[str, Any]:
+        return {"rules": msgspec.json.encode(self.rules).decode()}
 
 
 class Legislator(Entity, frozen=True):
@@ -80,24 +128,92 @@ class Legislator(Entity, frozen=True):
     A source with no dates gives no ``terms`` or ``memberships``.
     """
 
+    SHAPE = Shape(
+        {
+            "name": "",
+            "aliases": "other ids, such as `us:lis:S289`",
+            "undated_party": "id of a party that a source gives with no dates",
+            "undated_area": "an area that a source gives with no dates",
+        },
+        links=(
+            Link("memberships", "MEMBER_OF", "Party", False, "party", ("from", "to"), also_inferred=True),
+            Link(
+                "terms",
+                "SERVED_IN",
+                "Chamber",
+                through="chamber",
+                properties=("from", "to", "area", "seat"),
+                also_inferred=True,
+            ),
+        ),
+        indexes=(("placeholder",),),
+        shared=True,
+    )
+
     name: str | None = None
     aliases: tuple[str, ...] = ()
     terms: tuple[Term, ...] = ()
     memberships: tuple[Membership, ...] = ()
     #: The party of votes that name none, on days that no membership covers.
     party: str | None = None
+    #: The area of terms that are inferred from their votes. It tells a delegate from a voting member.
+    area: str | None = None
+
+    def derived(self) -> dict[str, Any]:
+        undated = {"undated_party": self.party, "undated_area": self.area}
+        return {"name": self.name or self.id, "aliases": list(self.aliases) or None, **undated}
+
+
+class Office(Entity, frozen=True):
+    """One spell in an office that the rules name. With no ``end`` it lasts until the next holder's start."""
+
+    SHAPE = Shape(
+        {
+            "title": "`speaker`, `president` or `vice-president`, or one that your rules name",
+            "name": "the holder's",
+            "party": "id",
+            "from": "",
+            "to": "with none, it ends when the next holder's begins",
+        },
+        links=(Link("legislator", "HELD", "Legislator", inward=True),),
+        leaf=True,
+    )
+
+    title: str | None = None
+    start: dt.date | None = None
+    end: dt.date | None = None
+    name: str | None = None
+    party: str | None = None
+    #: Given only for an office that a member holds.
+    legislator: str | None = None
 
 
 class Bill(Entity, frozen=True):
+    SHAPE = Shape(
+        {"title": "", "introduced": "", "chamber": "id of the chamber it began in"},
+        links=(_SPONSORS, Link("subject_ids", "ABOUT", "Subject")),
+        indexes=(("introduced",), ("placeholder",)),
+    )
+
     title: str | None = None
     introduced: dt.date | None = None
     chamber: str | None = None
     sponsors: tuple[Sponsorship, ...] = ()
     subjects: tuple[str, ...] = ()
 
+    @property
+    def subject_ids(self) -> tuple[str, ...]:
+        return tuple(f"{legislature_of(self.id)}:subject:{subject}" for subject in self.subjects)
+
 
 class Text(Entity, frozen=True):
     """A dated summary or version of a bill. Sources that hold the same text must give it the same id."""
+
+    SHAPE = Shape(
+        {"kind": "summary or full", "date": "", "text": "", "version": "the publisher's name for it"},
+        links=(Link("bill", "HAS_TEXT", "Bill", inward=True),),
+        leaf=True,
+    )
 
     bill: str
     kind: TextKind
@@ -105,18 +221,34 @@ class Text(Entity, frozen=True):
     date: dt.date | None = None
     version: str | None = None
 
+    def derived(self) -> dict[str, Any]:
+        return {"legislature": None}
 
-class Amendment(Entity, frozen=True):
-    """There is no field for ``description``: it is written after the vote and gives the result away."""
 
-    bill: str | None = None
-    purpose: str | None = None
-    introduced: dt.date | None = None
-    sponsors: tuple[Sponsorship, ...] = ()
+class Debate(Entity, frozen=True):
+    SHAPE = Shape({"title": "", "date": "", "chamber": "id"}, indexes=(("date",), ("placeholder",)))
+
+    title: str | None = None
+    date: dt.date | None = None
+    chamber: str | None = None
 
 
 class Motion(Entity, frozen=True):
     """``text`` is the question as moved or put, never its outcome."""
+
+    SHAPE = Shape(
+        {
+            "text": "",
+            "date": "",
+            "kind": "as for roll calls",
+            "closed": "true once the chamber has dealt with it",
+        },
+        links=(
+            Link("mover", "MOVED", "Legislator", inward=True, properties=("inferred",)),
+            Link("debate", "ON", "Debate", inward=True),
+        ),
+        indexes=(("date",), ("placeholder",)),
+    )
 
     text: str | None = None
     date: dt.date | None = None
@@ -131,14 +263,32 @@ class Motion(Entity, frozen=True):
     inferred: bool | None = None
 
 
-class Debate(Entity, frozen=True):
-    title: str | None = None
-    date: dt.date | None = None
-    chamber: str | None = None
+class Amendment(Entity, frozen=True):
+    """``purpose`` is wording that existed before the vote. What is written afterwards tells the result."""
+
+    SHAPE = Shape(
+        {"purpose": "", "introduced": "", "inferred": "true if known only from a roll call's wording"},
+        links=(Link("bill", "AMENDS", "Bill"), _SPONSORS),
+        indexes=(("placeholder",),),
+    )
+
+    bill: str | None = None
+    purpose: str | None = None
+    introduced: dt.date | None = None
+    sponsors: tuple[Sponsorship, ...] = ()
+
+    def derived(self) -> dict[str, Any]:
+        return {"inferred": self.id.endswith(inferred_amendment(""))}
 
 
 class Speech(Entity, frozen=True):
     """``order`` counts through the chamber's day, in one sequence with its roll calls."""
+
+    SHAPE = Shape(
+        {"text": "", "date": "", "order": "place in the chamber's day"},
+        links=(Link("legislator", "GAVE", "Legislator", inward=True), Link("debate", "IN", "Debate")),
+        leaf=True,
+    )
 
     legislator: str
     debate: str
@@ -155,6 +305,47 @@ class RollCall(Entity, frozen=True):
     that claims name, the most trusted one that has a date counts.
     """
 
+    SHAPE = Shape(
+        {
+            "date": "",
+            "order": "place in the chamber's day",
+            "number": "the chamber's own number for it",
+            "chamber": "id",
+            "session": "id",
+            "bill": "id of the bill, also where the vote is on an amendment to it",
+            "question": "in the source's words",
+            "form": "the question without its measure, such as On Motion to Table",
+            "kind": "see Kinds of roll call",
+            "threshold": "the share needed: 1/2, 3/5, 2/3, another that your [rules](rules.md) give, or null",
+            "inferred": "true if no source states the threshold",
+            "result": "passed, failed or other",
+            "tie_break": "how a presiding officer who is not a member voted",
+            "yes_count": "members listed as yes, tellers included",
+            "no_count": "members listed as no, tellers included",
+            "official_yes": "the yes votes as the chamber declared them, where the source gives that",
+            "official_no": "the same for no. The Commons does not count its tellers",
+            "parties": "ids of the parties of those who voted yes or no",
+            "party_yes": "yes votes of each of `parties`",
+            "party_no": "no votes of each of `parties`",
+            "lists_absent": "true if absent members are listed too",
+            "partial": "true if only some voters are listed",
+            "duplicate": "true for a partial roll call on a day that has complete ones",
+            "parties_inferred": "true if voters' parties come from their memberships",
+            "roster": "a hash of who is listed, and for which party",
+        },
+        links=(
+            Link("on_bill", "ON", "Bill"),
+            Link("on_amendment", "ON", "Amendment"),
+            Link("motion", "ON", "Motion"),
+            Link("session", "IN", "Session"),
+            Link("chamber", "IN", "Chamber"),
+            Link("debate", "DURING", "Debate"),
+            Link("mover", "OFFERED", "Legislator", inward=True),
+        ),
+        indexes=(("date",), ("legislature", "date"), ("session",), ("bill",), ("partial",)),
+        leaf=True,
+    )
+
     #: Other ids under which files make claims on it.
     aliases: tuple[str, ...] = ()
     date: dt.date | None = None
@@ -168,8 +359,8 @@ class RollCall(Entity, frozen=True):
     form: str | None = None
     kind: Kind | None = None
     threshold: Threshold | None = None
-    #: Used, and marked inferred, only while no claim states ``threshold``.
-    inferred_threshold: Threshold | None = None
+    #: Used, and marked inferred, only while no claim states ``threshold``. With neither, the rules give it.
+    inferred_threshold: str | None = None
     result: Result | None = None
     bill: str | None = None
     amendment: str | None = None
@@ -188,12 +379,38 @@ class RollCall(Entity, frozen=True):
     partial: bool | None = None
     #: How a presiding officer who is not a member broke a tie.
     tie_break: Choice | None = None
+    #: The result as the chamber declared it, which need not be the count of the names listed.
+    official_yes: int | None = None
+    official_no: int | None = None
+
+    @property
+    def on_amendment(self) -> str | None:
+        if self.motion:
+            return None
+        if self.amendment and not (self.kind in PASSAGE_KINDS and self.bill):
+            return self.amendment
+        return inferred_amendment(self.id) if self.kind == "amendment" and self.mover else None
+
+    @property
+    def on_bill(self) -> str | None:
+        return None if self.motion or self.on_amendment else self.bill
+
+    def derived(self) -> dict[str, Any]:
+        return {
+            **tallies([(vote.party, vote.choice) for vote in self.votes]),
+            "kind": self.kind or "unknown",
+            "threshold": self.threshold or self.inferred_threshold,
+            "inferred": not self.threshold and bool(self.inferred_threshold),
+            "roster": digest([(vote.legislator, vote.party) for vote in self.votes]),
+        }
 
 
+#: A record points only to those before it.
 Record = (
-    Party | Chamber | Session | Legislator | Bill | Text | Amendment | Motion | Debate | Speech | RollCall
-)
-
+    Party | Chamber | Session | Rulebook | Legislator | Office
+    | Bill | Text | Debate | Motion | Amendment | Speech | RollCall
+)  # fmt: skip
+RECORDS: dict[str, type[Record]] = {kind.__name__: kind for kind in get_args(Record)}
 
 #: The ``revision`` of a file that has none of its own, where the one loaded last should win a disagreement.
 LOAD_ORDER = "load-order"
@@ -205,6 +422,8 @@ class Document(Struct, frozen=True, kw_only=True):
     #: Where it came from: a path, with ``!member`` added inside an archive.
     file: str
     format: str
+    #: Of the reader of ``format``. A file is read again once its reader's version has risen.
+    version: int = 1
     #: What the file is a copy of, such as ``uk:hansard:2025-03-26``. The path, where it has no such identity.
     key: str
     #: Sorts the copies of one ``key``: an earlier revision never replaces a later one.
@@ -217,3 +436,32 @@ class Document(Struct, frozen=True, kw_only=True):
     #: A hint makes no node: it describes one that something points to.
     hints: tuple[Record, ...] = ()
     warnings: tuple[str, ...] = ()
+
+
+def legislature_of(node: str) -> str:
+    return node.partition(":")[0]
+
+
+def rulebook_id(legislature: str) -> str:
+    return f"{legislature}:rules"
+
+
+def inferred_amendment(roll_call: str) -> str:
+    return f"{roll_call}:amendment"
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(msgspec.msgpack.encode(value)).hexdigest()[:32]
+
+
+def tallies(votes: Iterable[tuple[str | None, str]]) -> dict[str, Any]:
+    """A roll call's counts, from each vote's party and choice."""
+    counts = Counter(votes)
+    parties = sorted({party for party, choice in counts if party and choice in ("yes", "no")})
+    return {
+        "yes_count": sum(count for (_, choice), count in counts.items() if choice == "yes"),
+        "no_count": sum(count for (_, choice), count in counts.items() if choice == "no"),
+        "parties": parties,
+        "party_yes": [counts[party, "yes"] for party in parties],
+        "party_no": [counts[party, "no"] for party in parties],
+    }

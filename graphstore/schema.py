@@ -1,5 +1,7 @@
 """What the graph holds: labels, properties, relationships and indexes. docs/schema.md is made from this."""
 
+from graphstore.records import RECORDS
+
 VERSION = 1
 
 #: Statements that bring a graph from the version before each key up to that version.
@@ -16,55 +18,8 @@ COMMON = {
 }
 
 NODES: dict[str, dict[str, str]] = {
-    "Legislator": {
-        "name": "",
-        "aliases": "other ids, such as `us:lis:S289`",
-        "undated_party": "id of a party that a source gives with no dates",
-    },
-    "Party": {"name": ""},
-    "Chamber": {"name": ""},
-    "Session": {"number": "", "from": "", "to": "", "inferred": "true if the dates come from its roll calls"},
-    "Bill": {"title": "", "introduced": "", "chamber": "id of the chamber it began in"},
-    "Text": {"kind": "summary or full", "date": "", "text": "", "version": "the publisher's name for it"},
+    **{label: kind.SHAPE.properties for label, kind in RECORDS.items()},
     "Subject": {"name": ""},
-    "Amendment": {
-        "purpose": "",
-        "introduced": "",
-        "inferred": "true if known only from a roll call's wording",
-    },
-    "Motion": {
-        "text": "",
-        "date": "",
-        "kind": "as for roll calls",
-        "closed": "true once the chamber has dealt with it",
-    },
-    "Debate": {"title": "", "date": "", "chamber": "id"},
-    "Speech": {"text": "", "date": "", "order": "place in the chamber's day"},
-    "RollCall": {
-        "date": "",
-        "order": "place in the chamber's day",
-        "number": "the chamber's own number for it",
-        "chamber": "id",
-        "session": "id",
-        "bill": "id of the bill, also where the vote is on an amendment to it",
-        "question": "in the source's words",
-        "form": "the question without its measure, such as On Motion to Table",
-        "kind": "see Kinds of roll call",
-        "threshold": "1/2, 3/5, 2/3 or null",
-        "inferred": "true if no source states the threshold",
-        "result": "passed, failed or other",
-        "tie_break": "how a presiding officer who is not a member voted",
-        "yes_count": "members listed as yes, tellers included",
-        "no_count": "members listed as no, tellers included",
-        "parties": "ids of the parties of those who voted yes or no",
-        "party_yes": "yes votes of each of `parties`",
-        "party_no": "no votes of each of `parties`",
-        "lists_absent": "true if absent members are listed too",
-        "partial": "true if only some voters are listed",
-        "duplicate": "true for a partial roll call on a day that has complete ones",
-        "parties_inferred": "true if voters' parties come from their memberships",
-        "roster": "a hash of who is listed, and for which party",
-    },
     "Run": {
         "model": "party-matters, tec or whip",
         "status": "queued, running, done, failed or pruned",
@@ -116,23 +71,22 @@ NODES: dict[str, dict[str, str]] = {
     },
 }
 
+#: Properties that the store adds to the relationships that records own.
+_WORKED_OUT = {"MEMBER_OF": ("inferred",), "SERVED_IN": ("inferred", "delegate", "cut_short", "stated_to")}
+
 #: Start label, type, end labels, properties.
 RELATIONSHIPS: tuple[tuple[str, str, str, str], ...] = (
-    ("Legislator", "MEMBER_OF", "Party", "from, to, inferred"),
-    ("Legislator", "SERVED_IN", "Chamber", "from, to, area, inferred"),
-    ("Legislator", "SPONSORED", "Bill|Amendment", "role, from, to, inferred"),
-    ("Legislator", "MOVED", "Motion", "inferred"),
-    ("Legislator", "OFFERED", "RollCall", ""),
-    ("Legislator", "GAVE", "Speech", ""),
+    *(
+        (
+            link.label if link.inward else label,
+            link.type,
+            label if link.inward else link.label,
+            ", ".join(link.properties + _WORKED_OUT.get(link.type, ())),
+        )
+        for label, kind in RECORDS.items()
+        for link in kind.SHAPE.links
+    ),
     ("Legislator", "VOTED", "RollCall", "choice, party, raw, teller, proxy, stated_party"),
-    ("Speech", "IN", "Debate", ""),
-    ("Debate", "ON", "Motion", ""),
-    ("Bill", "HAS_TEXT", "Text", ""),
-    ("Bill", "ABOUT", "Subject", ""),
-    ("Amendment", "AMENDS", "Bill", ""),
-    ("RollCall", "ON", "Bill|Amendment|Motion", ""),
-    ("RollCall", "IN", "Session|Chamber", ""),
-    ("RollCall", "DURING", "Debate", ""),
     ("Run", "MADE", "Forecast", ""),
     ("Forecast", "FOR", "RollCall|Bill|Motion", ""),
     ("Legislator", "PREDICTED", "Forecast", "p_yes, choice, actual, party, p_vote, unseen, reasons"),
@@ -142,6 +96,10 @@ RELATIONSHIPS: tuple[tuple[str, str, str, str], ...] = (
 RELATIONSHIP_PROPERTIES = {
     "from, to": "first and last day; with no `to` it is still so",
     "inferred": "true if no source states it: it comes from the votes or from a name",
+    "area, seat": "the state, district or constituency; which of its seats, if it has several",
+    "delegate": "true for a member who sits but votes only where the [rules](rules.md) allow",
+    "cut_short, stated_to": "true where the member [left before](rules.md#who-sits) the end that the source "
+    "gives; that end",
     "role": "sponsor or cosponsor",
     "choice": "yes, no, present, absent, both or other; on `PREDICTED`, the likelier of yes and no",
     "party": "id of the member's party on the day",
@@ -168,14 +126,7 @@ INTERNAL = {
 }
 
 INDEXES: tuple[tuple[str, ...], ...] = (
-    ("RollCall", "date"),
-    ("RollCall", "legislature", "date"),
-    ("RollCall", "session"),
-    ("RollCall", "bill"),
-    ("RollCall", "partial"),
-    ("Bill", "introduced"),
-    ("Motion", "date"),
-    ("Debate", "date"),
+    *((label, *keys) for label, kind in RECORDS.items() for keys in kind.SHAPE.indexes),
     ("Claim", "entity"),
     ("Claim", "source"),
     ("Forecast", "run"),
@@ -184,7 +135,6 @@ INDEXES: tuple[tuple[str, ...], ...] = (
     ("Staged", "job"),
     ("Job", "state"),
     ("Job", "parent"),
-    *((label, "placeholder") for label in ("Legislator", "Bill", "Amendment", "Motion", "Debate")),
 )
 
 #: Name, labels, properties.

@@ -5,8 +5,8 @@ from typing import Any, TypeVar, cast
 
 import msgspec
 
-from graphstore.connection import Graph
-from graphstore.load.claims import Claim, Key, unpack
+from graphstore.connection import Graph, GraphError
+from graphstore.load.claims import FORMAT_VERSION, Claim, Key, unpack
 from graphstore.records import Record
 
 R = TypeVar("R", bound=Record)
@@ -14,7 +14,7 @@ R = TypeVar("R", bound=Record)
 _FETCH = """
 UNWIND $keys AS key
 MATCH (c:Claim {entity: key})
-RETURN collect(c.id), collect(c.data)
+RETURN collect(c.id), collect(c.data), coalesce(max(c.format), 1)
 """
 
 
@@ -40,7 +40,9 @@ class ClaimBook:
             kept = [claim for claim in self._last_claims.get(key, ()) if claim.id not in self._replaced]
             self._claims[key] = kept + self._added.get(key, [])
         if unread := [str(key) for key in wanted - self._last_claims.keys()]:
-            [(ids, stored)] = self._graph.records(_FETCH, keys=unread)
+            [(ids, stored, newest)] = self._graph.records(_FETCH, keys=unread)
+            if newest > FORMAT_VERSION:
+                raise GraphError("the graph holds claims stored by a newer whipgraph: upgrade to add to them")
             for claim_id, data in zip(ids, stored, strict=True):
                 if claim_id not in self._replaced:
                     claim = unpack(data, Claim)

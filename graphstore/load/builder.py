@@ -6,12 +6,22 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
-from graphstore import records
 from graphstore.load.book import ClaimBook, merge
-from graphstore.load.claims import Claim, Key, legislature_of
+from graphstore.load.claims import Claim, Key
 from graphstore.load.directory import Directory, party_on
 from graphstore.load.nodes import Node, node_of, subject_node
-from graphstore.records import Legislator, Motion, Record, RollCall, Vote
+from graphstore.records import (
+    RECORDS,
+    Legislator,
+    Motion,
+    Record,
+    RollCall,
+    Rulebook,
+    Vote,
+    legislature_of,
+    rulebook_id,
+)
+from graphstore.rules import Question, Rules, Subject
 
 
 class Builder:
@@ -49,6 +59,7 @@ class Builder:
 
     def _needs(self, record: Record) -> Iterable[Key]:
         assert isinstance(record, RollCall)
+        yield Key("Rulebook", rulebook_id(legislature_of(record.id)))
         if record.motion:
             yield Key("Motion", record.motion)
         if record.resumes:
@@ -60,21 +71,23 @@ class Builder:
     def _node(self, key: Key, claims: list[Claim]) -> Node:
         if key.label == "Subject":
             return subject_node(key.id)
-        kind = getattr(records, key.label)
-        if kind in (records.Speech, records.Text) and not claims:
+        kind = RECORDS[key.label]
+        if kind.SHAPE.leaf and not claims:
             return Node(key, {"placeholder": True})
         record = merge(kind, key.id, claims)
         described = any(not claim.hint for claim in claims)
         parties_inferred = False
         if isinstance(record, Legislator):
             record = replace(record, aliases=tuple(self._directory.aliases(key.id)))
+        elif isinstance(record, Rulebook):
+            record = Rulebook(key.id, self._rules(legislature_of(key.id)))
         elif isinstance(record, Motion):
             described = described and record.date is not None
         elif isinstance(record, RollCall):
             if not (described and record.date and record.chamber):
                 return Node(key, {"placeholder": True})
             parties_inferred = any(vote.party is None for vote in record.votes)
-            record = self._roll_call(record, record.date, claims)
+            record = self._with_threshold(self._roll_call(record, record.date, claims))
         sources = list(dict.fromkeys(claim.file for claim in claims if claim.file))
         node = node_of(record, self._directory.resolve, placeholder=not described, sources=sources)
         if parties_inferred:
@@ -92,6 +105,25 @@ class Builder:
             if motion and merge(Motion, motion, self._book.claims(Key("Motion", motion))).date:
                 return replace(record, motion=motion)
         return record
+
+    def _with_threshold(self, record: RollCall) -> RollCall:
+        if record.threshold or record.inferred_threshold:
+            return record
+        assert record.chamber and record.date
+        measures: dict[Subject, str | None] = {
+            "motion": record.motion,
+            "amendment": record.on_amendment,
+            "bill": record.on_bill,
+        }
+        on = next((name for name, measure in measures.items() if measure), None)
+        question = Question(record.chamber, record.date, record.kind, record.form, record.question, on)
+        return replace(record, inferred_threshold=self._rules(legislature_of(record.id)).threshold(question))
+
+    def _rules(self, legislature: str) -> Rules:
+        rules = Rules()
+        for claim in reversed(self._book.claims(Key("Rulebook", rulebook_id(legislature)))):
+            rules = getattr(claim.record, "rules", rules).over(rules)
+        return rules
 
     def _resumed(self, subject: str | None, day: dt.date) -> Motion | None:
         alike = self._book.pointers(Key("Topic", subject)) if subject else []

@@ -1,7 +1,6 @@
 """Claims: what one document says about one node, in the form that the graph stores."""
 
 import datetime as dt
-import hashlib
 import zlib
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
@@ -12,21 +11,21 @@ from msgspec import Struct
 from graphstore.records import (
     LOAD_ORDER,
     Amendment,
-    Chamber,
     Document,
     Legislator,
     Motion,
-    Party,
     Record,
     RollCall,
-    Session,
     Sponsorship,
+    digest,
+    inferred_amendment,
+    legislature_of,
 )
 
 MAX_ID_LENGTH = 600
 
-#: Thousands of files repeat the same hints about these, so each is stored once and belongs to no document.
-_SHARED = frozenset({Legislator, Party, Chamber, Session})
+#: Of a claim's ``data``. A claim with no ``format`` is of the first.
+FORMAT_VERSION = 1
 
 
 class InvalidDocument(Exception):
@@ -80,6 +79,7 @@ class Claim(Struct, frozen=True, array_like=True):
             "entity": str(self.key),
             "source": self.source or None,
             "aliases": (is_legislator and list(getattr(self.record, "aliases", ()))) or None,
+            "format": FORMAT_VERSION,
             "data": pack(self),
         }
 
@@ -93,14 +93,6 @@ class Filed(Struct, frozen=True):
     shared_hints: list[Record]
 
 
-def legislature_of(node: str) -> str:
-    return node.partition(":")[0]
-
-
-def digest(value: Any) -> str:
-    return hashlib.sha256(msgspec.msgpack.encode(value)).hexdigest()[:32]
-
-
 def pack(value: Any) -> bytes:
     return zlib.compress(msgspec.msgpack.encode(value), 1)
 
@@ -109,13 +101,9 @@ def unpack(data: bytes, kind: Any) -> Any:
     return msgspec.msgpack.decode(zlib.decompress(data), type=kind)
 
 
-def inferred_amendment(roll_call: str) -> str:
-    return f"{roll_call}:amendment"
-
-
 def file_claims(document: Document) -> Filed:
-    shared = [hint for hint in document.hints if type(hint) in _SHARED]
-    hints = [hint for hint in document.hints if type(hint) not in _SHARED]
+    shared = [hint for hint in document.hints if hint.SHAPE.shared]
+    hints = [hint for hint in document.hints if not hint.SHAPE.shared]
     revision = dt.datetime.now(dt.UTC).isoformat() if document.revision == LOAD_ORDER else document.revision
     origin = (document.rank, revision, document.key, document.file)
     claims = [
@@ -157,13 +145,13 @@ def _check(document: Document, claims: Iterable[Claim]) -> None:
     for claim in claims:
         record = claim.record
         names.add(claim.key.id)
-        for field in ("bill", "amendment", "debate", "chamber", "session", "mover", "legislator", "party"):
-            names.add(getattr(record, field, None) or "")
-        names.update(getattr(record, "subjects", ()), getattr(record, "aliases", ()))
+        for link in record.SHAPE.links:
+            names.update(other for other, _ in link.ends(record))
+        names.update(getattr(record, field, None) or "" for field in ("bill", "chamber", "party"))
+        names.update(getattr(record, "aliases", ()))
         names.update([vote.legislator for vote in getattr(record, "votes", ())])
-        names.update(sponsor.legislator for sponsor in getattr(record, "sponsors", ()))
-        for number in (getattr(record, "number", None), getattr(record, "order", None)):
-            if number and abs(number) >= 2**31:
+        for number in msgspec.structs.astuple(record):
+            if type(number) is int and abs(number) >= 2**31:
                 raise InvalidDocument(f"{record.id}: the number {number} is too large")
     longest = max(names, key=len)
     if len(longest) > MAX_ID_LENGTH:

@@ -6,13 +6,13 @@ from functools import cached_property
 from graphstore.connection import Graph
 from graphstore.load import spans, tidy
 from graphstore.load.batch import BATCH_WEIGHT, Batch, batches, weight
-from graphstore.load.claims import Claim, Filed, Key, file_claims, legislature_of
+from graphstore.load.claims import Claim, Filed, Key, file_claims
 from graphstore.load.planner import Planner
 from graphstore.load.read_ahead import read_ahead
 from graphstore.load.report import LoadReport
 from graphstore.load.sources import LoadedFile, Sources, put_documents, put_files
 from graphstore.load.statements import Statement, run
-from graphstore.records import Document, Record
+from graphstore.records import Document, Record, legislature_of
 
 _DOCUMENTS_READ_AHEAD = 150
 _STALE = "MATCH (n:Stale) WITH n LIMIT 200 RETURN [label IN labels(n) WHERE label <> 'Stale'][0], n.id"

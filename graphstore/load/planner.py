@@ -6,7 +6,7 @@ from graphstore.connection import Graph
 from graphstore.load.batch import Batch
 from graphstore.load.book import ClaimBook
 from graphstore.load.builder import Builder
-from graphstore.load.claims import Claim, Key, legislature_of
+from graphstore.load.claims import Claim, Key
 from graphstore.load.directory import Directory
 from graphstore.load.nodes import EDGES, VOTES, Node, references
 from graphstore.load.report import Change, LoadReport
@@ -19,10 +19,7 @@ from graphstore.load.statements import (
     write_nodes,
     write_votes,
 )
-from graphstore.records import Legislator
-
-#: Nothing points to these, so they are never kept as placeholders.
-_LEAVES = ("RollCall", "Speech", "Text")
+from graphstore.records import RECORDS, Legislator, legislature_of
 
 _PUT_CLAIMS = "UNWIND $rows AS row MERGE (c:Claim {id: row.id}) SET c = row"
 _DROP_CLAIMS = "UNWIND $ids AS id MATCH (c:Claim {id: id}) DELETE c"
@@ -36,7 +33,11 @@ SET g.legislature = id, g.version = randomUUID(), g.untidy = true
 _MARK_SESSIONS = """
 UNWIND $ids AS id MERGE (s:Roster {id: id}) SET s.legislature = split(id, ':')[0], s.stale = true
 """
-_MARK_ALL_OF_THEIRS = "MATCH (n)-[:VOTED|SPONSORED|MOVED|GAVE|OFFERED]->(m) WITH DISTINCT m SET m:Stale"
+_THEIRS = {link.type for kind in RECORDS.values() for link in kind.SHAPE.links if link.label == "Legislator"}
+_MARK_ALL_OF_THEIRS = f"MATCH (n)-[:VOTED|{'|'.join(sorted(_THEIRS))}]->(m) WITH DISTINCT m SET m:Stale"
+_MARK_THEIR_THRESHOLDS = """
+MATCH (r:RollCall {legislature: n.legislature}) WHERE r.date IS NOT NULL AND r.inferred SET r:Stale
+"""
 _MARK_THEIR_PARTIES = "MATCH (n)-[:VOTED]->(m) WHERE m.parties_inferred WITH DISTINCT m SET m:Stale"
 
 
@@ -78,8 +79,10 @@ class Planner:
         self._last_written = dict.fromkeys(gone) | {node.key: Stored.of(node) for node in (*new, *changed)}
         return [
             *_claim_statements(batch),
+            *on_nodes([key for key in gone if key.label == "Rulebook"], _MARK_THEIR_THRESHOLDS),
             *on_nodes(gone, "DETACH DELETE n"),
             *write_nodes(new, changed),
+            *on_nodes([n.key for n in (*new, *changed) if n.key.label == "Rulebook"], _MARK_THEIR_THRESHOLDS),
             *write_edges(new, [node for node in changed if _part_differs(node, before, EDGES)]),
             *self._vote_statements([*new, *changed], before),
             *on_nodes(batch.stale, "REMOVE n:Stale"),
@@ -128,7 +131,7 @@ class Planner:
 
 
 def _is_void(node: Node) -> bool:
-    return node.key.label in _LEAVES and "placeholder" in node.properties
+    return "placeholder" in node.properties and RECORDS[node.key.label].SHAPE.leaf
 
 
 def _differs(node: Node, old: Stored) -> bool:

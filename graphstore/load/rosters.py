@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from graphstore.connection import Graph
 from graphstore.load.claims import pack, unpack
-from graphstore.load.nodes import tallies
 from graphstore.load.statements import Statement, run
+from graphstore.records import tallies
 
 _ROLL_CALLS = """
 MATCH (r:RollCall {session: $session})

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from graphstore.connection import Graph
-from graphstore.load.claims import Filed, Key, legislature_of
+from graphstore.load.claims import Filed, Key
 from graphstore.load.report import LoadReport
 from graphstore.load.statements import Statement
+from graphstore.records import legislature_of
 
 _HELD = "UNWIND $keys AS key MATCH (s:Source {id: key}) RETURN collect([key, s.revision, s.digest])"
 _THEIR_CLAIMS = "UNWIND $keys AS key MATCH (c:Claim {source: key}) RETURN collect([c.id, c.entity])"

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from graphstore.connection import Graph
 from graphstore.load.claims import Key
-from graphstore.load.nodes import OWNED, Node, vote_remarks
-from graphstore.records import Vote
+from graphstore.load.nodes import Node, vote_remarks
+from graphstore.records import RECORDS, Vote
 
 Statement = tuple[str, dict[str, Any]]
 
@@ -76,8 +76,10 @@ def write_nodes(new: list[Node], changed: list[Node]) -> Iterator[Statement]:
 
 def write_edges(new: list[Node], changed: list[Node]) -> Iterator[Statement]:
     for label, ids in _by_label(node.key for node in changed).items():
-        for arrow in OWNED.get(label, ()):
-            yield f"UNWIND $ids AS id MATCH (:{label} {{id: id}}){arrow}() DELETE r", {"ids": ids}
+        for link in RECORDS[label].SHAPE.links:
+            arrow = link.arrow(" WHERE r.inferred IS NULL" * link.also_inferred)
+            owned = f"(:{label} {{id: id}}){arrow}(other) WHERE other:{link.label}"
+            yield f"UNWIND $ids AS id MATCH {owned} DELETE r", {"ids": ids}
     edges: dict[tuple[str, str, str], dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
     for node in (*new, *changed):
         for arrow, other, values in node.edges:

@@ -3,18 +3,7 @@
 from graphstore.connection import Graph
 from graphstore.load.directory import Directory
 from graphstore.load.statements import Statement, run
-
-#: When a placeholder is still needed. In this order, each deletion can free only labels further down.
-_NEEDED = {
-    "Amendment": "(n)<-[:ON]-()",
-    "Motion": "(n)<-[:ON]-(:RollCall) UNION MATCH (n)<-[:FOR]-()",
-    "Debate": "(n)--()",
-    "Bill": "(n)<-[:ON|AMENDS|FOR]-() UNION MATCH (n)-[:HAS_TEXT]->()",
-    "Legislator": "(n)-[:VOTED|SPONSORED|MOVED|GAVE|OFFERED|PREDICTED]->()",
-    "Party": "(n)--()",
-    "Chamber": "(n)--()",
-    "Session": "(n)--()",
-}
+from graphstore.records import RECORDS
 
 _MOVE_PREDICTIONS = """
 UNWIND $pairs AS pair
@@ -45,12 +34,18 @@ def tidy(graph: Graph, legislature: str, directory: Directory) -> None:
     unknown = [name for (name,) in graph.records("MATCH (l:Legislator {placeholder: true}) RETURN l.id")]
     merged = [[name, directory.resolve(name)] for name in unknown if directory.resolve(name) != name]
     statements: list[Statement] = [(_MOVE_PREDICTIONS, {"pairs": merged})] if merged else []
-    for label, needed in _NEEDED.items():
-        unneeded = f"MATCH (n:{label} {{placeholder: true}}) WHERE NOT EXISTS {{ MATCH {needed} }}"
-        statements.append((f"{unneeded} DETACH DELETE n", {}))
+    # In this order, each deletion can free only labels that are still to come.
+    statements += [_unneeded(label) for label, kind in reversed(RECORDS.items()) if not kind.SHAPE.leaf]
     statements += [
         ("MATCH (n:Subject) WHERE NOT (n)--() DELETE n", {}),
         (_MARK_DUPLICATES, here),
         ("MATCH (g:Legislature {id: $legislature}) SET g.version = randomUUID() REMOVE g.untidy", here),
     ]
     run(graph, statements)
+
+
+def _unneeded(label: str) -> Statement:
+    """Deletes the placeholders that have no relationship but their own."""
+    own = " OR ".join(f"r:{link.type} AND m:{link.label}" for link in RECORDS[label].SHAPE.links) or "false"
+    needed = f"EXISTS {{ (n)-[r]-(m) WHERE NOT ({own}) }}"
+    return f"MATCH (n:{label} {{placeholder: true}}) WHERE NOT {needed} DETACH DELETE n", {}

@@ -1,0 +1,216 @@
+"""A legislature's rules, as data: who sits, who votes on what, and what it takes to carry a question.
+
+Chambers are named without the legislature's prefix, so that one set of rules serves a source under whatever
+name it is loaded. docs/rules.md describes the file in which users state their own.
+"""
+
+import datetime as dt
+import re
+from fractions import Fraction
+from typing import Annotated, Any, Literal, NamedTuple, Self
+
+import numpy as np
+from msgspec import Meta, Struct
+from msgspec.structs import asdict, replace
+
+from graphstore.vocabulary import Kind
+
+#: What a share is a share of. "elected" is the members who sit; "seats" counts vacant seats too.
+Base = Literal["voting", "present", "elected", "seats"]
+#: What a yes does to the measure. "neither" is a question with no yes and no, such as an election.
+Effect = Literal["supports", "kills", "neither"]
+#: What a question is on.
+Subject = Literal["bill", "amendment", "motion", "nomination"]
+Count = Annotated[int, Meta(ge=1)]
+
+MAJORITY = "1/2"
+_SHARE_WORDS = {MAJORITY: "a majority", "3/5": "three-fifths", "2/3": "two-thirds", "3/4": "three-quarters"}
+_BASE_WORDS = {
+    "voting": "those voting",
+    "present": "those present",
+    "elected": "the members who sit",
+    "seats": "all seats",
+}
+
+
+class Question(NamedTuple):
+    """What the rules may look at: all of it is settled before the vote."""
+
+    #: With or without the legislature's prefix.
+    chamber: str
+    day: dt.date
+    kind: str | None = None
+    form: str | None = None
+    wording: str | None = None
+    on: Subject | None = None
+    #: The title of the measure that it is on.
+    title: str | None = None
+    #: The share that the roll call itself states. It stands, whatever share the rules would give.
+    threshold: str | None = None
+
+
+class Requirement(Struct, frozen=True, kw_only=True):
+    """What carries one question."""
+
+    #: A half means more than half. Any other share means at least that much.
+    share: str = MAJORITY
+    of: Base = "voting"
+    #: The fewest yes votes that will do.
+    least: int = 0
+    #: "fails", "passes", or the title of the office whose holder decides.
+    tie: str = "fails"
+    yes: Effect = "supports"
+    #: Whether delegates vote.
+    delegates: bool = False
+
+    def needed(self, voting: Any, present: Any, elected: int, seats: int | None) -> Any:
+        """The fewest yes votes that carry it with no casting vote. Counts may be numbers or arrays."""
+        base = {"voting": voting, "present": present, "elected": elected, "seats": seats or elected}[self.of]
+        share = Fraction(self.share)
+        votes = base // 2 + 1 if self.share == MAJORITY else -(-base * share.numerator // share.denominator)
+        return np.maximum(votes, max(self.least, 1))
+
+    def is_tie(self, yes: Any, no: Any, needed: Any) -> Any:
+        """Whether the sides are level, and one casting vote would carry it."""
+        return (self.share == MAJORITY) & (yes == no) & (yes + 1 == needed) & (yes >= max(self.least, 1))
+
+    def in_words(self) -> str:
+        words = f"{_SHARE_WORDS.get(self.share, self.share)} of {_BASE_WORDS[self.of]}"
+        return f"{words}, and at least {self.least}" if self.least else words
+
+
+class _Stated(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A misspelt rule must not pass for no rule."""
+
+
+class QuestionRule(_Stated, frozen=True):
+    """Holds for the questions that meet all its conditions. What it leaves out stays as earlier rules say."""
+
+    # Conditions. ``wording`` and ``title`` are regular expressions, searched for in any letter case.
+    chamber: str | None = None
+    kinds: tuple[Kind, ...] = ()
+    forms: tuple[str, ...] = ()
+    wording: str | None = None
+    on: Subject | None = None
+    title: str | None = None
+    #: The share that the question needs, as stated or by the other rules.
+    threshold: str | None = None
+    since: dt.date | None = None
+    until: dt.date | None = None
+
+    # What then holds. See ``Requirement``.
+    share: str | None = None
+    of: Base | None = None
+    least: Count | None = None
+    tie: str | None = None
+    yes: Effect | None = None
+    delegates: bool | None = None
+
+    def __post_init__(self) -> None:
+        for share in filter(None, (self.share, self.threshold)):
+            if not re.fullmatch(r"[1-9]\d?/[1-9]\d{0,2}", share) or Fraction(share) > 1:
+                raise ValueError(f"{share!r} is not a share such as 1/2 or 2/3")
+            if str(Fraction(share)) not in (share, "1"):
+                raise ValueError(f"write the share {share} as {Fraction(share)}")
+        for pattern in filter(None, (self.wording, self.title)):
+            try:
+                re.compile(pattern)
+            except re.error as error:
+                raise ValueError(f"{pattern!r} is not a regular expression: {error}") from None
+
+    def covers(self, question: Question) -> bool:
+        """Whether the question meets every condition but ``threshold``."""
+        return (
+            self.chamber in (None, local_name(question.chamber))
+            and (not self.kinds or question.kind in self.kinds)
+            and (not self.forms or (question.form or "").casefold() in map(str.casefold, self.forms))
+            and self.on in (None, question.on)
+            and (self.since or question.day) <= question.day <= (self.until or question.day)
+            and _found(self.wording, question.wording)
+            and _found(self.title, question.title)
+        )
+
+    def settles(self) -> dict[str, Any]:
+        return _given(self, *Requirement.__struct_fields__)
+
+
+class Seats(_Stated, frozen=True):
+    """A chamber's size from a day on. Delegates are not counted."""
+
+    number: Count
+    since: dt.date = dt.date.min
+
+
+class ChamberRules(_Stated, frozen=True):
+    name: str
+    #: One number, or each size that it has had.
+    seats: Count | tuple[Seats, ...] | None = None
+    #: An area has one member at a time, so a successor's term ends the one before.
+    single_member_areas: bool | None = None
+    #: The areas whose members are delegates: they sit, but vote only where a rule says so.
+    delegate_areas: tuple[str, ...] | None = None
+    #: Its roll calls list absent members too, so a member whom one leaves out has gone.
+    lists_everyone: bool | None = None
+    #: The title of an office whose holder sits although the lists leave them out.
+    chair: str | None = None
+
+    def seats_on(self, day: dt.date) -> int | None:
+        if not isinstance(self.seats, tuple):
+            return self.seats
+        sizes = sorted((size.since, size.number) for size in self.seats if size.since <= day)
+        return sizes[-1][1] if sizes else None
+
+
+class Rules(_Stated, frozen=True):
+    chambers: tuple[ChamberRules, ...] = ()
+    #: Where several hold for a question, the later wins.
+    questions: tuple[QuestionRule, ...] = ()
+
+    def over(self, base: "Rules") -> Self:
+        """These rules, and those of ``base`` on whatever these leave open."""
+        chambers = {chamber.name: chamber for chamber in base.chambers}
+        for chamber in self.chambers:
+            chambers[chamber.name] = replace(chambers.get(chamber.name, chamber), **_given(chamber))
+        return type(self)(chambers=tuple(chambers.values()), questions=base.questions + self.questions)
+
+    def chamber(self, chamber: str) -> ChamberRules:
+        name = local_name(chamber)
+        return next((rules for rules in self.chambers if rules.name == name), ChamberRules(name=name))
+
+    def requirement(self, question: Question) -> Requirement:
+        rules = [rule for rule in (*_CUSTOMARY, *self.questions) if rule.covers(question)]
+        shares = [MAJORITY, *(rule.share for rule in rules if rule.share and not rule.threshold)]
+        share = question.threshold or shares[-1]
+        settled: dict[str, Any] = {}
+        for rule in rules:
+            if rule.threshold in (None, share):
+                settled |= rule.settles()
+        return replace(Requirement(**settled), share=share)
+
+    def threshold(self, question: Question) -> str | None:
+        """The share that the question needs. A quorum call needs none."""
+        return None if question.kind == "quorum" else self.requirement(question).share
+
+
+#: What the kinds of question mean in any legislature whose own rules do not say otherwise.
+_CUSTOMARY = (
+    QuestionRule(kinds=("passage-suspension", "veto-override", "treaty", "conviction"), share="2/3"),
+    QuestionRule(kinds=("cloture",), share="3/5"),
+    QuestionRule(threshold="3/5", of="elected"),
+    QuestionRule(kinds=("recommit",), on="bill", yes="kills"),
+    QuestionRule(kinds=("leadership", "quorum"), yes="neither"),
+)
+
+
+def local_name(id: str) -> str:
+    """``senate`` for ``us:senate``."""
+    return id.partition(":")[2] or id
+
+
+def _found(pattern: str | None, text: str | None) -> bool:
+    return pattern is None or re.search(pattern, text or "", re.IGNORECASE) is not None
+
+
+def _given(rule: Struct, *names: str) -> dict[str, Any]:
+    values = asdict(rule)
+    return {name: values[name] for name in names or values if values[name] is not None}
