@@ -10,15 +10,16 @@ import sys
 import time
 
 from graphstore.export import export
+from graphstore.vocabulary import PASSAGE_KINDS
 from learners.models.party_matters.inputs import describe
 from learners.models.party_matters.model import PartyMatters
-from learners.models.party_matters.settings import VARIANTS, parse
+from learners.models.party_matters.settings import VARIANTS, Settings
 from learners.models.party_matters.training import batches, optimizer_for, step
-from learners.tasks.member_vote.scopes import PASSAGE_KINDS, cast_votes, contested
+from learners.tasks.member_vote.scopes import cast_votes, contested
 from learners.view import View
 from whipgraph.services import ensure
 from workers import client
-from workers.settings import Settings
+from workers.settings import Settings as Home
 
 SINCE, UNTIL = dt.date(2005, 1, 4), dt.date(2013, 1, 2)
 #: The paper's schedule takes minutes an epoch, so this many of its batches are timed.
@@ -26,7 +27,7 @@ SAMPLED_BATCHES = 200
 
 
 def epoch() -> None:
-    with ensure(Settings.load()).graph() as graph:
+    with ensure(Home.load()).graph() as graph:
         snapshot = export(graph, "us", UNTIL + dt.timedelta(days=1), SINCE)
     view = View(snapshot)
     questions = view.questions(SINCE, UNTIL)
@@ -35,7 +36,7 @@ def epoch() -> None:
     for variant in ("mwe+meta", "cnn+meta"):
         described, seconds = describe(view, questions, VARIANTS[variant], UNTIL), {}
         for schedule in ("fast", "paper"):
-            chosen = parse({"variant": variant, "schedule": schedule})
+            chosen = Settings.of({"variant": variant, "schedule": schedule})
             model = PartyMatters.untrained(view, described, votes, chosen, seed=0)
             examples = model.examples(view, described, votes)
             optimizer = optimizer_for(model.network, examples, chosen)
@@ -53,7 +54,7 @@ def epoch() -> None:
 
 
 def train() -> None:
-    settings = ensure(Settings.load(), redis=True, worker=True)
+    settings = ensure(Home.load(), redis=True, worker=True)
     started = time.perf_counter()
     run = client.train(settings, "party-matters", legislature="us", since=SINCE, until=UNTIL)
     print(f"default train: {time.perf_counter() - started:.0f} s (target: under 180); by step {run.timings}")

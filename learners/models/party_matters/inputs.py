@@ -8,9 +8,10 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from graphstore.vocabulary import PASSAGE_KINDS
 from learners.models.party_matters.settings import MOST_WORDS, NGRAM, Variant
 from learners.models.party_matters.words import words_of
-from learners.tasks.member_vote.scopes import PASSAGE_KINDS, codes
+from learners.tasks.member_vote.scopes import codes
 from learners.view import View
 
 #: A text with no known word is read as this many of the commonest ones.

@@ -5,20 +5,20 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Self
 
-import msgspec
 import numpy as np
 import pandas as pd
 import torch
 
+from graphstore.vocabulary import PASSAGE_KINDS
 from learners.model import LearnerError, Predictions, Training, Workspace
 from learners.models.party_matters import networks
 from learners.models.party_matters.inputs import DUMMY_WORDS, Examples, Index, describe
-from learners.models.party_matters.settings import VARIANTS, Settings, parse
+from learners.models.party_matters.settings import VARIANTS, Settings
 from learners.models.party_matters.training import best_epoch, train
 from learners.models.party_matters.words import pretrained_vectors, random_vectors
 from learners.neural.device import best_device, load_tensors, save_tensors, seed_everything
 from learners.tasks.member_vote.counts import Spread, turnout, whip_counts
-from learners.tasks.member_vote.scopes import PASSAGE_KINDS, cast_votes, codes, contested
+from learners.tasks.member_vote.scopes import cast_votes, codes, contested
 from learners.view import View
 
 _FILE = "party-matters.safetensors"
@@ -33,7 +33,7 @@ class PartyMatters:
         self.chosen, self.index, self.network = chosen, index, network.to(best_device())
         self.variant = VARIANTS[chosen.variant]
         self.spread = Spread()
-        self.settings: dict[str, Any] = msgspec.to_builtins(chosen)
+        self.settings: dict[str, Any] = chosen.model_dump()
         self.metrics: dict[str, Any] = {}
 
     @classmethod
@@ -53,7 +53,7 @@ class PartyMatters:
     @classmethod
     def fit(cls, view: View, training: Training, workspace: Workspace) -> Self:
         """Find the number of epochs on the end of the range, then train on all of it for that many."""
-        chosen, seed = parse(training.options), training.seed
+        chosen, seed = Settings.of(training.options), training.seed
         votes = view.before(training.until + dt.timedelta(days=1)).votes
         questions = _training_questions(view, votes, training, chosen)
         first_held_out = _first_held_out(questions, training)
@@ -71,7 +71,7 @@ class PartyMatters:
             spread = trial._fit_spread(view, view.questions(first_held_out.date(), training.until), votes)
         cast = cast_votes(votes, questions)
         model = cls.untrained(view, questions, cast, chosen, seed)
-        final = msgspec.structs.replace(chosen, epochs=epochs)
+        final = chosen.model_copy(update={"epochs": epochs})
         train(model.network, model.examples(view, questions, cast), None, final, seed, workspace)
         model.spread = spread
         model.metrics = {
@@ -110,7 +110,7 @@ class PartyMatters:
     @classmethod
     def load(cls, folder: Path) -> Self:
         tensors, info = load_tensors(folder / _FILE)
-        chosen, index = parse(info["settings"]), Index(**info["index"])
+        chosen, index = Settings.of(info["settings"]), Index(**info["index"])
         network = networks.build(VARIANTS[chosen.variant], index, tensors["words"])
         network.load_state_dict(tensors)
         model = cls(chosen, index, network)

@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from graphstore.snapshot import Snapshot
+from graphstore.vocabulary import PASSAGE_KINDS
 from learners.model import LearnerError, Workspace
 from learners.models.party_matters.model import PartyMatters
-from learners.models.party_matters.settings import VARIANTS, parse, variant_name
+from learners.models.party_matters.settings import VARIANTS, Settings, variant_name
 from learners.models.party_matters.training import train
 from learners.reproduce import Plan, Result, Table, Trial
-from learners.tasks.member_vote.scopes import PASSAGE_KINDS, cast_votes, contested
+from learners.tasks.member_vote.scopes import cast_votes, contested
 from learners.tasks.member_vote.scorer import Scorer
 from learners.view import View
 
@@ -55,7 +56,7 @@ def plan(snapshot: Snapshot, options: Mapping[str, Any]) -> Plan:
     wanted = {variant_name(name) for name in options.get("variants") or VARIANTS}
     if "variant" in settings:
         raise LearnerError("choose variants with --variant")
-    if parse(settings).schedule == "fast":
+    if Settings.of(settings).schedule == "fast":
         settings = {"epochs": EPOCHS} | settings
     view, trials, notes = View(snapshot), [], list(_NOTES)
     for text in _TEXT_NAMES:
@@ -81,7 +82,7 @@ def run(snapshot: Snapshot, trial: Trial, workspace: Workspace) -> Result:
     learn, tests = _split(_in_scope(snapshot, view, trial["text"]), trial)
     model = None
     if trial["variant"] != "baselines":
-        chosen = parse(trial["settings"] | {"variant": trial["variant"], "learn_from": "passage"})
+        chosen = Settings.of(trial["settings"] | {"variant": trial["variant"], "learn_from": "passage"})
         described, votes = _describe(view, learn, trial), cast_votes(snapshot.votes, learn)
         model = PartyMatters.untrained(view, described, votes, chosen, trial["seed"])
         train(model.network, model.examples(view, described, votes), None, chosen, trial["seed"], workspace)

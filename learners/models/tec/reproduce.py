@@ -73,7 +73,7 @@ def plan(snapshot: Snapshot, options: Mapping[str, Any]) -> Plan:
     options = {key.replace("-", "_"): value for key, value in options.items() if value is not None}
     names = list(dict.fromkeys(options.pop("variants", None) or NAMES))
     if unknown := [name for name in names if name not in NAMES]:
-        raise LearnerError(f"unknown variant {unknown[0]!r}: choose from {', '.join(NAMES)}")
+        raise Settings.unknown("variant", unknown[0], NAMES)
     try:
         first, count = int(options.pop("seed", 0)), int(options.pop("seeds", SEEDS))
         given = [dt.date.fromisoformat(str(options.pop(key))) for key in _DATE_OPTIONS if key in options]

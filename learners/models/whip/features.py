@@ -10,17 +10,29 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from graphstore.vocabulary import Kind, Threshold
 from learners.models.whip import wording
 from learners.models.whip.agenda import Agenda
 from learners.models.whip.chamber import HABIT_WINDOW, WINDOW, Chamber, fading
 from learners.models.whip.precedents import Evidence, Precedents
 from learners.view import QUESTION_COLUMNS, View
 
-KINDS = (
-    *("passage", "passage-suspension", "amendment", "cloture", "nomination", "procedural", "recommit"),
-    *("second-reading", "clause", "lords-amendment", "statutory-instrument", "motion"),
+#: The kinds that have a column in a saved model.
+KINDS: tuple[Kind, ...] = (
+    "passage",
+    "passage-suspension",
+    "amendment",
+    "cloture",
+    "nomination",
+    "procedural",
+    "recommit",
+    "second-reading",
+    "clause",
+    "lords-amendment",
+    "statutory-instrument",
+    "motion",
 )
-_THRESHOLDS = {"3/5": 3 / 5, "2/3": 2 / 3}
+_THRESHOLDS: dict[Threshold, float] = {"3/5": 3 / 5, "2/3": 2 / 3}
 _MEMBER_AVERAGES = (
     "usual.form",
     "author.any",

@@ -43,9 +43,7 @@ class Whip:
         with threadpool_limits(1, "blas"):
             stages = trainer.train()
         asked = trainer.questions[trainer.held_out]
-        settings = msgspec.structs.asdict(trainer.options) | {
-            "validate_from": str(asked["date"].min().date())
-        }
+        settings = trainer.options.model_dump() | {"validate_from": str(asked["date"].min().date())}
         asked = asked.iloc[:: math.ceil(len(asked) / _VALIDATED)]
         members = _predict(stages.blind_to_validation(), view, asked, workspace, "validation")
         spread, scores = _validate(asked, members, trainer.votes)

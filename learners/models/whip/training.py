@@ -15,6 +15,7 @@ from learners.ledger import sides_of
 from learners.model import LearnerError, Training, Workspace
 from learners.models.whip.features import Block, blocks
 from learners.models.whip.nets import Nets, Shape
+from learners.models.whip.settings import Settings
 from learners.models.whip.tables import Tables
 from learners.models.whip.trees import Examples, Forest
 from learners.view import View
@@ -26,14 +27,6 @@ _FEWEST_ROLL_CALLS = 2
 _MEMBER_NETS = 2
 
 T = TypeVar("T")
-
-
-class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    party_trees: int = 300
-    party_epochs: int = 25
-    member_epochs: int = 5
-    #: Members' own ways are learned from a sample of about this many seats.
-    sample: int = 500_000
 
 
 @dataclass(frozen=True)
@@ -54,21 +47,9 @@ class Stages:
         return replace(self, **{name: replace(part, models=part.models[-1:]) for name, part in parts.items()})
 
 
-def read_options(training: Training) -> Options:
-    try:
-        options = msgspec.convert(dict(training.options), Options, strict=False)
-    except msgspec.ValidationError as error:
-        raise LearnerError(
-            f"whip: {error}; its options are {', '.join(Options.__struct_fields__)}"
-        ) from error
-    if min(msgspec.structs.astuple(options)) < 1:
-        raise LearnerError("whip: every option must be a whole number of at least 1")
-    return options
-
-
 class Trainer:
     def __init__(self, view: View, training: Training, workspace: Workspace) -> None:
-        self.view, self.workspace, self.options = view, workspace, read_options(training)
+        self.view, self.workspace, self.options = view, workspace, Settings.of(training.options)
         self.seed = training.seed % 2**31
         votes = view.before(training.until + dt.timedelta(days=1)).votes
         questions = view.questions(training.since, training.until)

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from graphstore.snapshot import Snapshot
+from graphstore.vocabulary import PASSAGE_KINDS
 from learners.model import LearnerError
 from learners.view import View
 
 SCOPES = ("passage", "speakers", "debaters", "all")
-PASSAGE_KINDS = ("passage", "passage-suspension")
 SMALLEST_MINORITY = 0.01
 
 

@@ -122,7 +122,7 @@ def test_validation_starts_on_the_day_given(workspace):
     ("arguments", "message"),
     [
         ({"variant": "lstm"}, "unknown variant"),
-        ({"epoch": 3}, "unknown field `epoch`"),
+        ({"epoch": 3}, "unknown option 'epoch'"),
         ({"epochs": "0"}, "epochs"),
         ({"validate_from": sitting_day(40)}, "both sides"),
         ({"until": dt.date(2019, 1, 1)}, "no roll call"),

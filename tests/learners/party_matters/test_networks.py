@@ -5,7 +5,7 @@ from torch.nn import functional
 
 from learners.models.party_matters import networks
 from learners.models.party_matters.inputs import Bills, Examples, Index
-from learners.models.party_matters.settings import VARIANTS, parse
+from learners.models.party_matters.settings import VARIANTS, Settings
 from learners.models.party_matters.training import batches
 
 INDEX = Index(list("abcdefghij"), ["red", "blue"], ["red", "blue"], ["passage"], ["ann", "bo", "cy"])
@@ -42,6 +42,6 @@ def test_the_cnn_and_its_gradients_equal_a_plain_convolution(monkeypatch):
 @pytest.mark.parametrize(("schedule", "sizes"), [("fast", [112, 28]), ("paper", [50, 50, 40])])
 def test_an_epoch_holds_each_vote_once(schedule, sizes):
     examples = Examples(BILLS, np.repeat(np.arange(20), 7), np.zeros(140, int), np.zeros(140, bool))
-    epoch = list(batches(examples, parse({"schedule": schedule}), seed=0))
+    epoch = list(batches(examples, Settings.of({"schedule": schedule}), seed=0))
     assert [len(batch) for batch in epoch] == sizes
     assert sorted(np.concatenate(epoch)) == list(range(140))

@@ -164,11 +164,11 @@ def test_a_legislature_without_speeches_is_refused(snapshot, encoder, workspace)
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"colour": "red"}, "no option 'colour'"),
-        ({"variant": "cnn"}, "variant=cnn.*'paper' or 'party'"),
-        ({"lookback": "-1"}, "lookback=-1"),
-        ({"learning_rate": "nan"}, "learning_rate=nan"),
-        ({"preset": "fast"}, "no preset 'fast'"),
+        ({"colour": "red"}, "unknown option 'colour'"),
+        ({"variant": "cnn"}, "unknown variant 'cnn': choose from paper, party"),
+        ({"lookback": "-1"}, "lookback cannot be '-1'"),
+        ({"learning_rate": "nan"}, "learning_rate cannot be 'nan'"),
+        ({"preset": "fast"}, "unknown preset 'fast'"),
     ],
 )
 def test_a_wrong_option_is_named(snapshot, encoder, workspace, options, message):

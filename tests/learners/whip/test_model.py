@@ -168,8 +168,8 @@ def test_validation_starts_on_the_day_named(workspace):
 @pytest.mark.parametrize(
     ("training", "message"),
     [
-        ({"options": {"variant": "x"}}, "unknown field `variant`; its options are party_trees"),
-        ({"options": {"sample": "0"}}, "at least 1"),
+        ({"options": {"variant": "x"}}, "unknown option 'variant': choose from party_trees"),
+        ({"options": {"sample": "0"}}, "sample cannot be '0'"),
         ({"until": dt.date(1999, 1, 1)}, "found 0"),
         ({"validate_from": dt.date(2030, 1, 1)}, "validating from 2030-01-01"),
     ],
