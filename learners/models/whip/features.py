@@ -14,6 +14,7 @@ from graphstore.vocabulary import Kind, Threshold
 from learners.models.whip import wording
 from learners.models.whip.agenda import Agenda
 from learners.models.whip.chamber import HABIT_WINDOW, WINDOW, Chamber, fading
+from learners.models.whip.covariance import Covariance
 from learners.models.whip.precedents import Evidence, Precedents
 from learners.view import QUESTION_COLUMNS, View
 
@@ -56,16 +57,13 @@ class Block:
     members: Columns
 
 
-def blocks(view: View, questions: pd.DataFrame) -> Iterator[Block]:
+def blocks(view: View, questions: pd.DataFrame, covariance: Covariance) -> Iterator[Block]:
     """Each question's features, from nothing but the question itself and the days before it."""
     if questions.empty:
         return
-    agenda = Agenda(
-        view, pd.concat([questions, _history(view, questions)]).drop_duplicates("id", ignore_index=True)
-    )
     signed = _Signatures(view, questions)
-    for asked, chamber in _chambers(view, questions, agenda):
-        precedents = Precedents(agenda, chamber)
+    for asked, chamber, agenda in sittings(view, questions):
+        precedents = Precedents(agenda, chamber, covariance)
         for question in asked:
             row = agenda.ids.get_loc(question.id)
             evidence = precedents.weigh(row)
@@ -79,6 +77,15 @@ def blocks(view: View, questions: pd.DataFrame) -> Iterator[Block]:
                 parties |= of_parties
                 members |= of_members
             yield Block(question.id, int(agenda.direction[row]), chamber, parties, members)
+
+
+def sittings(view: View, questions: pd.DataFrame) -> Iterator[tuple[list[Any], Chamber, Agenda]]:
+    """The questions that share a chamber, that chamber on the morning of their day, and the agenda."""
+    agenda = Agenda(
+        view, pd.concat([questions, _history(view, questions)]).drop_duplicates("id", ignore_index=True)
+    )
+    for asked, chamber in _chambers(view, questions, agenda):
+        yield asked, chamber, agenda
 
 
 def _history(view: View, questions: pd.DataFrame) -> pd.DataFrame:

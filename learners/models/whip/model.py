@@ -12,6 +12,7 @@ from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
 from learners.model import LearnerError, Predictions, Training, Workspace
+from learners.models.whip.covariance import FORMAT_1
 from learners.models.whip.features import blocks
 from learners.models.whip.reasons import reasons
 from learners.models.whip.tables import Tables
@@ -20,7 +21,7 @@ from learners.tasks.member_vote import metrics
 from learners.tasks.member_vote.counts import Spread, whip_counts
 from learners.view import View
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _FILE = "whip.json"
 #: Questions predicted at a time, which bounds memory.
 _BATCH = 150
@@ -64,6 +65,8 @@ class Whip:
             saved = msgspec.json.decode(path.read_bytes())
             if saved["format_version"] > FORMAT_VERSION:
                 raise LearnerError(f"{path}: written by a newer whipgraph; upgrade to read it")
+            if saved["format_version"] == 1:
+                saved["stages"]["covariance"] = FORMAT_1
             return msgspec.convert(saved, cls)
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise LearnerError(f"{path}: missing, damaged or not a whip model ({error})") from error
@@ -73,7 +76,7 @@ def _predict(
     stages: Stages, view: View, questions: pd.DataFrame, workspace: Workspace, step: str
 ) -> pd.DataFrame:
     found = []
-    stream = blocks(view, questions)
+    stream = blocks(view, questions, stages.covariance)
     # One thread, because how a matrix product is split changes its last digits.
     with threadpool_limits(1, "blas"):
         for done in range(0, len(questions), _BATCH):

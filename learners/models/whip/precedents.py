@@ -7,39 +7,23 @@ from scipy import sparse
 
 from learners.models.whip.agenda import Agenda
 from learners.models.whip.chamber import Chamber
+from learners.models.whip.covariance import Covariance, products, weights_of
 
 NEIGHBOURS = 128
-
-#: Two Gaussian processes carry earlier votes over to a question: one for parties' lines, and one for members'
-#: departures from them. Each covariance is a sum over these products of likenesses, against a noise of 1.
-#: The weights minimise the error of forecasts in the 109th to 111th Congresses.
-_COVARIANCE = {
-    "form party era": (5.4, 0.04),
-    "form party era years": (0.8, 0.15),
-    "form party era weeks": (0.1, 0.03),
-    "form party era subject": (0.4, 0.05),
-    "form party era text": (3.5, 0.23),
-    "form party era topic": (0.25, 0.02),
-    "form party era allies": (0.12, 0.02),
-    "form party era author": (0.13, 0.02),
-    "form era": (0.4, 0.01),
-    "form": (0.6, 0.03),
-    "party": (5.5, 0.08),
-    "party text": (0.5, 0.22),
-    "party allies": (0.15, 0.04),
-    "party kind text": (0.55, 0.32),
-    "party kind allies": (0.2, 0.05),
-    "party kind topic topic": (0.12, 0.03),
-    "kind allies topic": (0.36, 0.09),
-    "kind allies text": (0.04, 0.1),
-    "kind author topic": (0.06, 0.05),
-    "text": (0.4, 0.13),
-    "text text": (0.19, 0.14),
-    "measure": (0.08, 0.06),
-}
-_WEIGHTS = np.array(list(_COVARIANCE.values()), np.float32).T
 #: How much each process counts in choosing the neighbours.
 _NEARNESS = np.array([0.04, 1], np.float32)
+
+
+@dataclass(frozen=True)
+class Neighbours:
+    #: Each likeness of the question to each recent roll call, and the closest of those.
+    alike: dict[str, np.ndarray]
+    nearest: np.ndarray
+    #: Each product of likenesses: from the question to each recent roll call, between the closest ones, and
+    #: from the question to itself.
+    across: np.ndarray
+    among: np.ndarray
+    own: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -59,28 +43,41 @@ class Evidence:
 class Precedents:
     """Compares questions with the recent roll calls of one chamber on one day."""
 
-    def __init__(self, agenda: Agenda, chamber: Chamber) -> None:
+    def __init__(self, agenda: Agenda, chamber: Chamber, covariance: Covariance) -> None:
         self._agenda, self._chamber = agenda, chamber
+        self._covariance, self._weights = covariance, weights_of(covariance)
         terms = agenda.terms[chamber.rows]
         uses = np.bincount(terms.indices, minlength=terms.shape[1])
         self._rarity = np.log((len(chamber.rows) + 2) / (uses + 1), dtype=np.float32)
         self._terms = self._weigh(terms)
         self._traits = self._describe(chamber.rows, chamber.same_era)
 
-    def weigh(self, row: int) -> Evidence:
-        """The evidence for the question in this row of the agenda."""
+    def neighbours(self, row: int) -> Neighbours:
+        """The roll calls closest to the question in this row of the agenda."""
         asked = self._describe(np.array([row]), np.array([True]))
         text = self._terms @ self._weigh(self._agenda.terms[row : row + 1]).toarray()[0]
         alike = {name: values[0] for name, values in self._compare(asked, self._traits, text[None]).items()}
-        covariance = _covariance(alike)
-        nearest = np.argsort(-(_NEARNESS @ covariance), kind="stable")[:NEIGHBOURS]
+        across = products(alike, self._covariance)
+        nearest = np.argsort(-(_NEARNESS @ self._sum(across)), kind="stable")[:NEIGHBOURS]
         traits = {name: values[nearest] for name, values in self._traits.items()}
-        terms, covariance = self._terms[nearest], covariance[:, nearest]
-        among = _covariance(self._compare(traits, traits, (terms @ terms.T).toarray())) + np.eye(len(nearest))
-        lines, members = np.linalg.solve(among, covariance[..., None])[..., 0].astype(np.float32)
-        own = _covariance(self._compare(asked, asked, np.ones((1, 1))))[1, 0, 0]
-        doubt = float(own - members @ covariance[1])
-        return Evidence(_averages(alike), nearest, lines, members, doubt, text.max(initial=0))
+        terms = self._terms[nearest]
+        among = products(self._compare(traits, traits, (terms @ terms.T).toarray()), self._covariance)
+        own = products(self._compare(asked, asked, np.ones((1, 1))), self._covariance)
+        return Neighbours(alike, nearest, across, among, own)
+
+    def weigh(self, row: int) -> Evidence:
+        """The evidence for the question in this row of the agenda."""
+        near = self.neighbours(row)
+        across = self._sum(near.across)[:, near.nearest]
+        among = self._sum(near.among) + np.eye(len(near.nearest))
+        lines, members = np.linalg.solve(among, across[..., None])[..., 0].astype(np.float32)
+        doubt = float(self._sum(near.own)[1, 0, 0] - members @ across[1])
+        closest = near.alike["text"].max(initial=0)
+        return Evidence(_averages(near.alike), near.nearest, lines, members, doubt, closest)
+
+    def _sum(self, products: np.ndarray) -> np.ndarray:
+        """Each process's covariance."""
+        return np.tensordot(self._weights, products, axes=1)
 
     def _weigh(self, terms: sparse.csr_array) -> sparse.csr_array:
         """TF-IDF, with each term's rarity taken from the recent roll calls alone."""
@@ -117,19 +114,6 @@ class Precedents:
             "weeks": np.exp(-apart / 30),
             "years": np.exp(-apart / 700),
         }
-
-
-def _covariance(alike: dict[str, np.ndarray]) -> np.ndarray:
-    """For each process, how much a vote on one question says about a vote on another."""
-    products = dict(alike)
-
-    def product(names: str) -> np.ndarray:
-        if names not in products:
-            others, _, last = names.rpartition(" ")
-            products[names] = product(others) * alike[last]
-        return products[names]
-
-    return np.tensordot(_WEIGHTS, np.stack([product(names) for names in _COVARIANCE]), axes=1)
 
 
 def _averages(alike: dict[str, np.ndarray]) -> dict[str, np.ndarray]:

@@ -13,6 +13,7 @@ import pandas as pd
 
 from learners.ledger import sides_of
 from learners.model import LearnerError, Training, Workspace
+from learners.models.whip.covariance import FITTED, Covariance
 from learners.models.whip.features import Block, blocks
 from learners.models.whip.nets import Nets, Shape
 from learners.models.whip.settings import Settings
@@ -31,6 +32,8 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Stages:
+    #: What the precedents were weighed with. The stages after it hold for no other.
+    covariance: Covariance
     #: A party's share of support is the mean of these two.
     line_trees: Forest
     line_nets: Nets
@@ -64,7 +67,7 @@ class Trainer:
                 f"{training.until}, and found {len(self.questions)}: widen the dates or ingest more"
             )
         self.held_out = self._held_out(training)
-        key = repr([view.legislature, training, len(self.votes), int(self.votes["side"].sum())])
+        key = repr([view.legislature, training, FITTED, len(self.votes), int(self.votes["side"].sum())])
         self.folder = workspace.checkpoints / f"whip-{hashlib.sha256(key.encode()).hexdigest()[:12]}"
 
     def train(self) -> Stages:
@@ -98,7 +101,7 @@ class Trainer:
         examples = Examples(tables.turnout_inputs(), (side != 0) | ~whole, weight)
         known = earlier & whole if (earlier & whole).any() else earlier
         turnout = self._trees("turnout", examples, [known | whole, known], _turnout_parameters(len(side)))
-        return Stages(line_trees, line_nets, unity, member, turnout)
+        return Stages(FITTED, line_trees, line_nets, unity, member, turnout)
 
     def tables(self) -> Tables:
         """Features, with each party's ``voters`` and mean ``support`` and each member's ``side``."""
@@ -110,7 +113,7 @@ class Trainer:
         return Tables(*map(pd.read_parquet, paths))
 
     def _blocks(self) -> Iterator[Block]:
-        for done, block in enumerate(blocks(self.view, self.questions), 1):
+        for done, block in enumerate(blocks(self.view, self.questions, FITTED), 1):
             yield block
             if done % 50 == 0 or done == len(self.questions):
                 self.workspace.progress("features", done, len(self.questions))

@@ -11,6 +11,7 @@ import pytest
 from graphstore.snapshot import Snapshot
 from learners.model import LearnerError, Training, Workspace
 from learners.models.whip import training
+from learners.models.whip.covariance import FORMAT_1
 from learners.models.whip.model import Whip
 from learners.tasks.member_vote.draft import Draft, ask_draft
 from learners.tasks.member_vote.scorer import Scorer
@@ -104,6 +105,23 @@ assert "torch" not in sys.modules
     assert json.loads(printed) == list(
         model.predict(VIEW, VIEW.questions().tail(1), workspace).members["p_yes"]
     )
+
+
+def test_a_model_keeps_its_own_covariance_and_format_1_has_a_fixed_one(model, workspace, tmp_path):
+    def p_yes(whip):
+        return list(whip.predict(VIEW, VIEW.questions().tail(1), workspace).members["p_yes"])
+
+    def weighing(covariance):
+        return dataclasses.replace(model, stages=dataclasses.replace(model.stages, covariance=covariance))
+
+    other = weighing({"text": (1.0, 2.0), "party kind": (3.0, 4.0)})
+    other.save(tmp_path)
+    assert p_yes(Whip.load(tmp_path)) == p_yes(other) != p_yes(model)
+
+    saved = json.loads((tmp_path / "whip.json").read_text()) | {"format_version": 1}
+    del saved["stages"]["covariance"]
+    (tmp_path / "whip.json").write_text(json.dumps(saved))
+    assert p_yes(Whip.load(tmp_path)) == p_yes(weighing(FORMAT_1))
 
 
 @pytest.mark.parametrize(("content", "cause"), [('{"format_version": 99}', "newer"), ('{"form', "damaged")])
