@@ -1,24 +1,35 @@
-"""The table of source formats.
+"""The table of sources, and of their readers."""
 
-A reader is a module with two functions, ``recognises`` and ``read``. One whose format is split over several
-files also has ``companions(file) -> list[File]``: the siblings that ``read`` will open.
-"""
+from functools import cache
 
-from collections.abc import Iterable
-from typing import Protocol
-
-from graphstore.records import Document
-from ingest.formats.files import File
+from ingest.source import Reader, Source, version_of
 from ingest.sources import tables, uk, us
 
-
-class Reader(Protocol):
-    def recognises(self, file: File) -> bool:
-        """Whether the content is in this format. It is asked of many files, so it must be quick."""
-
-    def read(self, file: File, legislature: str | None) -> Iterable[Document]:
-        """All that the file says, or ``BadFile`` or ``Skip``. ``legislature`` replaces the format's own."""
-
-
+_PACKAGES = (us, uk, tables)
+SOURCES: tuple[Source, ...] = tuple(package.SOURCE for package in _PACKAGES)
 #: The first reader that recognises a file reads it.
-READERS: tuple[Reader, ...] = (*us.READERS, *uk.READERS, *tables.READERS)
+READERS: tuple[Reader, ...] = tuple(reader for package in _PACKAGES for reader in package.READERS)
+
+
+def versions() -> dict[str, int]:
+    """The version of each format's reader."""
+    return {name: version_of(reader) for reader in READERS for name in _formats(reader)}
+
+
+@cache
+def source_of(format: str) -> Source | None:
+    return next(
+        (source for source in SOURCES for reader in source.readers if format in _formats(reader)), None
+    )
+
+
+def publishers() -> dict[str, Source]:
+    """The source that each legislature is fetched from: of several, the first."""
+    found: dict[str, Source] = {}
+    for source in SOURCES:
+        found |= {name: source for name in source.rules if source.fetch and name not in found}
+    return found
+
+
+def _formats(reader: Reader) -> tuple[str, ...]:
+    return getattr(reader, "FORMATS", ())

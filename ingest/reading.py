@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from graphstore.records import Document
 from ingest import limits
@@ -15,29 +16,14 @@ from ingest.formats import archives
 from ingest.formats.files import UNPACKING_ERRORS, File, is_clutter, on_disk
 from ingest.formats.markup import parse_xml, root_name
 from ingest.formats.structured import parse_json
-from ingest.readers import READERS, Reader
+from ingest.outcomes import Outcome, Rejected, Skipped
+from ingest.readers import READERS
+from ingest.source import Reader, version_of
 
 log = logging.getLogger(__name__)
 
 _TEXT_SUFFIXES = {".csv", ".tsv", ".json", ".xml", ".yaml", ".yml"}
 _BINARY_SUFFIXES = {".parquet", ".xlsx", ".zip", ".tar", ".tgz", ".txz"}
-
-
-class Rejected(msgspec.Struct, frozen=True):
-    """A bad file. Nothing in it was loaded."""
-
-    file: str
-    cause: str
-
-
-class Skipped(msgspec.Struct, frozen=True):
-    """A file that holds nothing to load."""
-
-    file: str
-    reason: str
-
-
-Outcome = Document | Rejected | Skipped
 
 
 def expand(paths: Iterable[Path]) -> list[Path]:
@@ -134,7 +120,8 @@ def _reader_for(file: File) -> Reader | None:
 def _documents(file: File, legislature: str | None, named: bool) -> list[Document]:
     if reader := _reader_for(file):
         try:
-            return list(reader.read(file, legislature))
+            version = version_of(reader)
+            return [replace(document, version=version) for document in reader.read(file, legislature)]
         except BadFile as error:
             if error.value and error.line is None and error.file is None:
                 error.line = _line_of(error.value, file)

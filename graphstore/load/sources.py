@@ -1,16 +1,29 @@
 """Which files and documents the graph has loaded, and whether another copy replaces them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from graphstore.connection import Graph
 from graphstore.load.claims import Filed, Key
 from graphstore.load.report import LoadReport
 from graphstore.load.statements import Statement
-from graphstore.records import legislature_of
+from graphstore.records import Document, legislature_of
 
-_HELD = "UNWIND $keys AS key MATCH (s:Source {id: key}) RETURN collect([key, s.revision, s.digest])"
+_HELD = """
+UNWIND $keys AS key MATCH (s:Source {id: key})
+RETURN collect([key, s.revision, s.digest, coalesce(s.version, 1), s.file])
+"""
 _THEIR_CLAIMS = "UNWIND $keys AS key MATCH (c:Claim {source: key}) RETURN collect([c.id, c.entity])"
+_FILES = """
+UNWIND $ids AS id MATCH (f:SourceFile {id: id})
+RETURN collect([id, f.hash, f.records, f.legislature, coalesce(f.readings, []), coalesce(f.documents, [])])
+"""
+_OUTDATED = """
+MATCH (s:Source)
+WHERE coalesce(s.version, 1) < $versions[s.format] AND s.legislature = coalesce($legislature, s.legislature)
+WITH s ORDER BY s.loaded_at, s.revision, s.id
+RETURN collect([s.id, s.legislature, s.format, s.file])
+"""
 
 
 class LoadedFile(NamedTuple):
@@ -21,11 +34,46 @@ class LoadedFile(NamedTuple):
     records: int
     #: The name it was loaded under, if one was given.
     legislature: str | None
+    #: "LEGISLATURE FORMAT VERSION" for each kind of document in it. Empty if that was not recorded.
+    readings: Sequence[str] = ()
+    #: The keys of its documents.
+    documents: Sequence[str] = ()
+
+
+class LoadedDocument(NamedTuple):
+    key: str
+    legislature: str
+    format: str
+    file: str
+
+
+class _Held(NamedTuple):
+    revision: str = ""
+    digest: str | None = None
+    version: int = 0
+    file: str = ""
 
 
 def loaded_files(graph: Graph, paths: Iterable[str]) -> dict[str, LoadedFile]:
-    query = "UNWIND $ids AS id MATCH (f:SourceFile {id: id}) RETURN id, f.hash, f.records, f.legislature"
-    return {row[0]: LoadedFile(*row) for row in graph.records(query, ids=list(paths))}
+    [(rows,)] = graph.records(_FILES, ids=list(paths))
+    return {row[0]: LoadedFile(*row) for row in rows}
+
+
+def loaded_formats(graph: Graph) -> list[tuple[str, str]]:
+    """Each legislature with each format that it has documents of."""
+    query = "MATCH (s:Source) WHERE s.legislature IS NOT NULL RETURN DISTINCT s.legislature, s.format"
+    return sorted(map(tuple, graph.records(query)))
+
+
+def loaded_chambers(graph: Graph, legislature: str) -> set[str]:
+    query = "MATCH (c:Chamber {legislature: $legislature}) RETURN c.id"
+    return {chamber for (chamber,) in graph.records(query, legislature=legislature)}
+
+
+def outdated(graph: Graph, versions: dict[str, int], legislature: str | None = None) -> list[LoadedDocument]:
+    """The documents that readers older than ``versions``, by format, have made, in the order of loading."""
+    [(rows,)] = graph.records(_OUTDATED, versions=versions, legislature=legislature)
+    return [LoadedDocument(*row) for row in rows]
 
 
 def put_files(files: list[LoadedFile]) -> Statement:
@@ -41,6 +89,7 @@ def put_documents(documents: list[Filed], *, whole: bool) -> Statement:
             "legislature": next((legislature_of(record.id) for record in filed.document.records), None),
             "file": filed.document.file,
             "format": filed.document.format,
+            "version": filed.document.version,
             "revision": filed.document.revision,
             "digest": filed.digest if whole else None,
         }
@@ -66,16 +115,15 @@ class Sources:
     def newest(self, documents: list[Filed]) -> tuple[list[Filed], dict[str, Key]]:
         """Those that replace what the graph holds under their key, and the claims that they withdraw."""
         [(rows,)] = self._graph.records(_HELD, keys=[filed.document.key for filed in documents])
-        held = {key: (revision, digest) for key, revision, digest in rows}
+        held = {key: _Held(*values) for key, *values in rows}
         chosen = {}
         for filed in documents:
-            key = filed.document.key
-            revision, digest = held.get(key, ("", None))
-            if self._beats_others_met(filed) and filed.document.revision >= revision:
-                chosen[key] = filed
-            if chosen.get(key) is not filed or filed.digest == digest:
+            old = held.get(filed.document.key, _Held())
+            if self._beats_others_met(filed) and _may_replace(filed.document, old):
+                chosen[filed.document.key] = filed
+            if chosen.get(filed.document.key) is not filed or _is_held(filed, old):
                 self._report.passed_over += len(filed.document.records)
-        newest = [filed for key, filed in chosen.items() if filed.digest != held.get(key, ("", None))[1]]
+        newest = [filed for key, filed in chosen.items() if not _is_held(filed, held.get(key, _Held()))]
         return newest, self._withdrawn([filed for filed in newest if filed.document.key in held])
 
     def _withdrawn(self, documents: list[Filed]) -> dict[str, Key]:
@@ -97,3 +145,12 @@ class Sources:
                 f"revision; {best[2]} is used"
             )
         return mine is other or mine[:2] > other[:2]
+
+
+def _may_replace(document: Document, old: _Held) -> bool:
+    """What a newer reader makes of the same file counts, whatever revision it now finds there."""
+    return document.revision >= old.revision or (document.file == old.file and document.version > old.version)
+
+
+def _is_held(filed: Filed, old: _Held) -> bool:
+    return (filed.digest, filed.document.version) == (old.digest, old.version)

@@ -4,14 +4,18 @@ from graphstore import schema
 from graphstore.connection import Graph
 
 _LABELS = [label for label in (*schema.NODES, *schema.INTERNAL) if label not in ("Meta", "Job")]
+# A file loaded under no name may hold several legislatures. Without its hash it is only read once more.
+_FILES_THAT_HOLD_IT = """
+MATCH (f:SourceFile) WHERE any(reading IN f.readings WHERE reading STARTS WITH $name + ' ')
+  OR f.readings IS NULL AND f.legislature IS NULL
+DELETE f
+"""
 
 
 def forget(graph: Graph, legislature: str) -> None:
     """Its data, runs, forecasts and schedules all go. If this is cut short, running it again finishes it."""
     with graph.locked(), graph.session() as session:
-        # A file loaded under no name may hold any legislature. Without its hash it is only read once more.
-        if legislature in ("us", "uk"):
-            session.run("MATCH (f:SourceFile) WHERE f.legislature IS NULL DELETE f").consume()
+        session.run(_FILES_THAT_HOLD_IT, name=legislature).consume()
         # Sources go first, so that what is left never counts as loaded, and the legislature's own node last.
         for label in sorted(
             _LABELS, key=lambda label: (not label.startswith("Source"), label == "Legislature")

@@ -6,7 +6,7 @@ import tempfile
 import time
 import zipfile
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -14,7 +14,7 @@ from typing import Self
 from ingest.errors import quoted
 from ingest.fetch.client import Client, DownloadError, Unavailable
 from ingest.formats.files import UNPACKING_ERRORS
-from ingest.reading import Rejected, Skipped, read_path
+from ingest.outcomes import Outcome, Rejected, Skipped
 
 #: After this many addresses in a row give no answer, a publisher is taken to be down.
 _PATIENCE = 2
@@ -40,18 +40,23 @@ class Fetched:
 
 
 class Downloader:
-    """Downloads into ``folder``, and notes in ``fetched`` how each address fared."""
+    """Downloads into ``folder``, and notes in ``fetched`` how each address fared.
+
+    ``read`` tries each download before it is kept.
+    """
 
     def __init__(
         self,
         folder: Path,
         delay: float,
+        read: Callable[[Path], Iterable[Outcome]],
         progress: Callable[[str], object] = lambda text: None,
         sleep: Callable[[float], object] = time.sleep,
     ) -> None:
         self.folder = folder
         self.fetched = Fetched()
         self._client = Client(delay, sleep)
+        self._read = read
         self._progress = progress
         self._unanswered = Counter[str]()
 
@@ -114,7 +119,7 @@ class Downloader:
             if response.status_code != 200 or _is_empty_zip(new):
                 return False
             self._progress(f"Downloaded {local.name}")
-            if fault := _fault(new, may_skip):
+            if fault := _fault(new, self._read(new), may_skip):
                 kept = "; the earlier copy is kept" if local.exists() else ""
                 self.fetched.failures.append(Failure(url, f"{fault}{kept}"))
                 return None
@@ -146,9 +151,9 @@ def _is_empty_zip(path: Path) -> bool:
     return path.suffix == ".zip" and path.stat().st_size < 100 and zipfile.is_zipfile(path)
 
 
-def _fault(path: Path, may_skip: bool) -> str | None:
+def _fault(path: Path, outcomes: Iterable[Outcome], may_skip: bool) -> str | None:
     """Why a download is of no use. A sound archive may hold a bad file, which ingest will report."""
-    for outcome in read_path(path):
+    for outcome in outcomes:
         if outcome.file != str(path):
             return _damaged_member(path)
         if isinstance(outcome, Rejected):

@@ -1,4 +1,4 @@
-"""JSON and YAML, parsed within the limits."""
+"""JSON, TOML and YAML, parsed within the limits."""
 
 import re
 from typing import Any, TypeVar
@@ -27,8 +27,7 @@ def _json_keys(file: File) -> frozenset[str]:
 def parse_json(file: File, shape: type[T]) -> T:
     """The file as ``shape``, a msgspec type. A number may be written as a string."""
     data = file.utf8
-    if len(data) > limits.DOCUMENT_PARTS and sum(map(data.count, b",[{")) > limits.DOCUMENT_PARTS:
-        raise _too_many_values()
+    _check_values(data, b",[{")
     try:
         return msgspec.json.decode(data, type=shape, strict=False)
     except msgspec.ValidationError as error:
@@ -37,6 +36,16 @@ def parse_json(file: File, shape: type[T]) -> T:
         place = re.search(r"\(byte (\d+)\)", str(error))
         line = data.count(b"\n", 0, int(place[1]) if place else len(data)) + 1
         raise BadFile(f"is not valid JSON: {error}", line) from error
+    except RecursionError as error:
+        raise _too_deep() from error
+
+
+def parse_toml(file: File, shape: type[T]) -> T:
+    _check_values(file.utf8, b",[{=")
+    try:
+        return msgspec.toml.decode(file.utf8.replace(b"\r\n", b"\n").replace(b"\r", b"\n"), type=shape)
+    except msgspec.DecodeError as error:
+        raise BadFile(f"is not valid TOML: {error}") from error
     except RecursionError as error:
         raise _too_deep() from error
 
@@ -94,6 +103,11 @@ def _build(data: bytes) -> Any:
 
 def _mapping(items: list[Any]) -> dict[str, Any]:
     return {key: value for key, value in zip(items[::2], items[1::2], strict=True) if isinstance(key, str)}
+
+
+def _check_values(data: bytes, marks: bytes) -> None:
+    if len(data) > limits.DOCUMENT_PARTS and sum(map(data.count, marks)) > limits.DOCUMENT_PARTS:
+        raise _too_many_values()
 
 
 def _too_many_values() -> BadFile:

@@ -7,11 +7,11 @@ from typing import Annotated
 import msgspec
 import typer
 
-from ingest.fetch import Fetched
+from ingest.source import Wanted
 from whipgraph.cli.common import Json, date_option, open_graph
 from whipgraph.cli.ingest import show_report
 from whipgraph.cli.output import note, progress, say
-from workers.flows.fetch import current_congress, download_uk, download_us, parse_congresses
+from workers.flows.fetch import download, parse_congresses
 from workers.flows.ingest import IngestReport, ingest_paths
 from workers.settings import Settings
 
@@ -36,10 +36,8 @@ def us(
     as_json: Json = False,
 ) -> None:
     """Legislators, Voteview's roll calls and GovInfo's bills."""
-    congresses = [current_congress()] if congress is None else parse_congresses(congress)
-    with progress("Downloading") as update:
-        fetched = download_us(Settings.load(), congresses, bill_text, update)
-    _load(fetched, as_json)
+    congresses = () if congress is None else tuple(parse_congresses(congress))
+    _fetch(Wanted(legislature="us", sessions=congresses, bill_text=bill_text), as_json)
 
 
 @fetch.command()
@@ -49,12 +47,12 @@ def uk(
     as_json: Json = False,
 ) -> None:
     """Members, Hansard days and motion links."""
+    _fetch(Wanted(legislature="uk", since=since, until=min(until or date.max, date.today())), as_json)
+
+
+def _fetch(wanted: Wanted, as_json: bool) -> None:
     with progress("Downloading") as update:
-        fetched = download_uk(Settings.load(), since, until, update)
-    _load(fetched, as_json)
-
-
-def _load(fetched: Fetched, as_json: bool) -> None:
+        fetched = download(Settings.load(), wanted, update)
     for url in fetched.missing:
         note(f"Not published: {url}")
     for failure in fetched.failures:

@@ -10,7 +10,7 @@ import typer
 from ingest.sources.tables.template import write_template
 from whipgraph.cli.common import Json, open_graph
 from whipgraph.cli.output import note, print_json, print_table, progress, say, warn
-from workers.flows.ingest import IngestReport, ingest_paths, legislature_name
+from workers.flows.ingest import IngestReport, ingest_again, ingest_paths, legislature_name
 
 _LINES_SHOWN = 20
 _CHANGES = ("created", "updated", "unchanged", "removed")
@@ -18,8 +18,8 @@ _CHANGES = ("created", "updated", "unchanged", "removed")
 
 def ingest(
     paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", help="Files, folders, zip or tar archives.")
-    ],
+        list[Path] | None, typer.Argument(metavar="PATH...", help="Files, folders, zip or tar archives.")
+    ] = None,
     legislature: Annotated[
         str | None, typer.Option(metavar="NAME", help="Load the files as a legislature of your own.")
     ] = None,
@@ -32,14 +32,22 @@ def ingest(
     force: Annotated[
         bool, typer.Option("--force", help="Read files again even if they are unchanged.")
     ] = False,
+    again: Annotated[
+        bool, typer.Option("--again", help="With no PATH: read again the files that older readers read.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Load files into the graph. The format of each is recognised from its content."""
     name = legislature_name(legislature)
+    if bool(paths) == again:
+        raise typer.BadParameter("give files and folders, or else --again", param_hint="PATH...")
     with open_graph() as graph, progress("Loading") as update:
-        report = ingest_paths(
-            graph, paths, legislature=name, dry_run=dry_run, strict=strict, force=force, progress=update
-        )
+        if paths:
+            report = ingest_paths(
+                graph, paths, legislature=name, dry_run=dry_run, strict=strict, force=force, progress=update
+            )
+        else:
+            report = ingest_again(graph, name, dry_run=dry_run, strict=strict, progress=update)
     show_report(report, as_json)
     refused = strict and bool(report.rejections or report.warnings)
     if refused:
@@ -65,7 +73,7 @@ def template(
 def show_report(report: IngestReport, as_json: bool) -> None:
     for line in _first([f"Skipped {skipped.file}: {skipped.reason}" for skipped in report.skipped]):
         note(line)
-    for line in _first(report.warnings):
+    for line in (*_first(report.warnings), *report.unread):
         warn(line)
     for name, covered in report.coverage.items():
         if voters := covered.unknown_voters:

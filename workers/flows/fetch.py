@@ -4,52 +4,63 @@ import datetime as dt
 import re
 from collections.abc import Callable, Iterable
 
-from ingest.fetch import Downloader, Fetched, fetch_uk, fetch_us
+from graphstore.connection import Graph
+from graphstore.forecasts import subjects
+from graphstore.operations.schedules import Plan
+from ingest.fetch import Downloader, Fetched
+from ingest.readers import publishers
+from ingest.reading import read_path
+from ingest.source import Source, Wanted
+from ingest.sources.us.ids import congress_on
 from workers.errors import RequestError
 from workers.settings import Settings
 
 Progress = Callable[[str], object]
 
+#: Records are corrected for some days after a sitting, so a fetch looks back this far from the last vote.
+LOOK_BACK = dt.timedelta(days=14)
+
+
+def download(settings: Settings, wanted: Wanted, progress: Progress = lambda text: None) -> Fetched:
+    source = _publisher(wanted.legislature)
+    assert source.fetch
+    if wanted.since > wanted.until:
+        raise RequestError(f"--since {wanted.since} is after {wanted.until}, so there are no days to fetch")
+    with Downloader(settings.home / "sources", settings.fetch_delay, read_path, progress) as downloader:
+        source.fetch(downloader, wanted, **{name: getattr(settings, name) for name in source.addresses})
+    return downloader.fetched
+
+
+def check_schedule(legislature: str, plan: Plan) -> None:
+    """Refuses a plan that asks for what no publisher has."""
+    source = _publisher(legislature) if plan.fetch else None
+    if plan.congresses and not (source and source.fetches_sessions):
+        names = sorted(name for name, other in publishers().items() if other.fetches_sessions)
+        raise RequestError(f"--congress goes with --fetch and --legislature {' or '.join(names)}")
+
+
+def download_latest(
+    settings: Settings, graph: Graph, legislature: str, plan: Plan, progress: Progress = lambda text: None
+) -> Fetched:
+    """What a schedule fetches: the plan's congresses or the sitting one, or the days since the last vote."""
+    today = dt.date.today()
+    last = subjects.last_roll_call_day(graph, legislature, today) or today
+    wanted = Wanted(legislature=legislature, sessions=plan.congresses, since=last - LOOK_BACK, until=today)
+    return download(settings, wanted, progress)
+
 
 def download_us(
-    settings: Settings,
-    congresses: Iterable[int],
-    bill_text: bool = False,
-    progress: Progress = lambda text: None,
+    settings: Settings, congresses: Iterable[int], progress: Progress = lambda text: None
 ) -> Fetched:
-    with _downloader(settings, progress) as downloader:
-        fetch_us(
-            downloader,
-            congresses,
-            legislators_url=settings.legislators_url,
-            voteview_url=settings.voteview_url,
-            govinfo_url=settings.govinfo_url,
-            bill_text=bill_text,
-        )
-    return downloader.fetched
+    return download(settings, Wanted(legislature="us", sessions=tuple(congresses)), progress)
 
 
-def download_uk(
-    settings: Settings, since: dt.date, until: dt.date | None = None, progress: Progress = lambda text: None
-) -> Fetched:
-    last = min(until or dt.date.max, dt.date.today())
-    if since > last:
-        raise RequestError(f"--since {since} is after {last}, so there are no days to fetch")
-    with _downloader(settings, progress) as downloader:
-        fetch_uk(
-            downloader,
-            since,
-            last,
-            members_url=settings.uk_members_url,
-            hansard_url=settings.hansard_url,
-            motions_url=settings.uk_motions_url,
-        )
-    return downloader.fetched
+def download_uk(settings: Settings, since: dt.date, progress: Progress = lambda text: None) -> Fetched:
+    return download(settings, Wanted(legislature="uk", since=since), progress)
 
 
 def current_congress() -> int:
-    """A congress begins on 3 January of each odd year."""
-    return ((dt.date.today() - dt.timedelta(days=2)).year - 1787) // 2
+    return congress_on(dt.date.today())
 
 
 def parse_congresses(text: str) -> list[int]:
@@ -67,5 +78,9 @@ def parse_congresses(text: str) -> list[int]:
     return sorted(congresses)
 
 
-def _downloader(settings: Settings, progress: Progress) -> Downloader:
-    return Downloader(settings.home / "sources", settings.fetch_delay, progress)
+def _publisher(legislature: str) -> Source:
+    known = publishers()
+    if legislature not in known:
+        names = " and ".join(known)
+        raise RequestError(f"only {names} can be fetched: give --ingest and a folder")
+    return known[legislature]

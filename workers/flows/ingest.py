@@ -5,7 +5,6 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from importlib.metadata import version
 from pathlib import Path
 
 from msgspec import Struct, field
@@ -16,14 +15,27 @@ from graphstore.export import legislatures
 from graphstore.forecasts import settle
 from graphstore.load import Filed, InvalidDocument, LoadedFile, Loader, LoadReport, file_claims, loaded_files
 from graphstore.load.coverage import Coverage, coverage
-from graphstore.records import Document
+from graphstore.load.sources import outdated
+from graphstore.records import Document, legislature_of
+from ingest.readers import SOURCES, versions
 from ingest.reading import Rejected, Skipped, companions, expand, read_path
 from ingest.words import slug
 from workers.errors import RequestError
+from workers.flows.readings import Reading, backlog, readings, unread, up_to_date
+from workers.flows.rulebooks import Rulebooks, state_rules
+
+__all__ = [
+    "IngestReport",
+    "ingest_again",
+    "ingest_paths",
+    "legislature_name",
+    "own_name",
+    "state_rules",
+    "unread",
+]
 
 Progress = Callable[[str, int, int], None]
 
-_VERSION = version("whipgraph")
 _IDS_LISTED = 1000
 _ABOUT_MEMBERS = re.compile("legislator|member|people|person", re.IGNORECASE)
 
@@ -50,12 +62,15 @@ class IngestReport(Struct):
     warnings: list[str] = field(default_factory=list)
     #: For each legislature that changed, how complete it now is.
     coverage: dict[str, Coverage] = field(default_factory=dict)
+    #: What older readers read, and is still to be read again.
+    unread: list[str] = field(default_factory=list)
 
 
 @dataclass
 class _Input:
     path: Path
     named: bool
+    legislature: str | None
     size: int
     #: None if the file cannot be read.
     hash: str | None
@@ -75,24 +90,51 @@ def ingest_paths(
     force: bool = False,
     progress: Progress = lambda step, done, total: None,
 ) -> IngestReport:
-    """Load files, folders and archives. A file whose hash is known is passed over, unless ``force``.
+    """Load files, folders and archives. A file whose hash and readers are unchanged is passed over.
 
-    With ``strict``, nothing is loaded unless every file reads with no rejection and no warning.
+    ``force`` reads it all the same. With ``strict``, nothing is loaded unless every file reads with no
+    rejection and no warning.
     """
     legislature = legislature_name(legislature)
     given = dict.fromkeys(map(Path, paths))
     inputs = [_input(path, path in given, legislature) for path in expand(given)]
+    return _ingest(graph, inputs, dry_run, strict, force, progress)
+
+
+def ingest_again(
+    graph: Graph,
+    legislature: str | None = None,
+    *,
+    dry_run: bool = False,
+    strict: bool = False,
+    progress: Progress = lambda step, done, total: None,
+) -> IngestReport:
+    """Read again the files that older readers read, each under the name that it was loaded under."""
+    files = backlog(graph, legislature_name(legislature)).readable
+    return _ingest(
+        graph, [_input(path, False, name) for path, name in files], dry_run, strict, True, progress
+    )
+
+
+def _ingest(
+    graph: Graph, inputs: list[_Input], dry_run: bool, strict: bool, force: bool, progress: Progress
+) -> IngestReport:
     progress("Waiting for the graph", 0, 0)
     with graph.locked():
         if strict:
-            trial = _Ingest(graph, legislature, progress, dry_run=True).run(inputs, force)
+            trial = _Ingest(graph, progress, dry_run=True).run(inputs, force)
             if dry_run or trial.rejections or trial.warnings:
                 return trial
-        report = _Ingest(graph, legislature, progress, dry_run).run(inputs, force)
+        report = _Ingest(graph, progress, dry_run).run(inputs, force)
         if not dry_run:
             for name in legislatures(graph):
                 settle(graph, name)
         return report
+
+
+def own_name(legislature: str) -> str | None:
+    """The name to load a legislature's files under. None for one that a source names by itself."""
+    return None if any(legislature in source.rules for source in SOURCES) else legislature
 
 
 def legislature_name(text: str | None) -> str | None:
@@ -106,40 +148,57 @@ def legislature_name(text: str | None) -> str | None:
 
 
 class _Ingest:
-    def __init__(self, graph: Graph, legislature: str | None, progress: Progress, dry_run: bool) -> None:
+    def __init__(self, graph: Graph, progress: Progress, dry_run: bool) -> None:
         self._graph = graph
-        self._legislature = legislature
         self._progress = progress
         self._loader = Loader(graph, dry_run=dry_run)
+        self._rulebooks = Rulebooks()
         self._report = IngestReport(written=not dry_run)
         self._records_unchanged = 0
+        #: The keys of the documents that have been read.
+        self._read_now: set[str] = set()
+        #: Those that the same files gave before, each with its file's path.
+        self._read_before: dict[str, str] = {}
 
     def run(self, inputs: list[_Input], force: bool) -> IngestReport:
-        known = {} if force else loaded_files(self._graph, (item.id for item in inputs))
-        fresh = []
+        known = loaded_files(self._graph, (item.id for item in inputs))
+        current = set() if force else up_to_date(known.values())
+        fresh, unchanged = [], []
         for item in inputs:
-            if item.id in known and known[item.id].hash == item.hash:
-                self._report.files_unchanged += 1
-                self._records_unchanged += known[item.id].records
+            same = known[item.id] if item.id in known and known[item.id].hash == item.hash else None
+            if same and item.id in current:
+                unchanged.append(same)
             else:
-                fresh.append(item)
+                fresh.append((item, same))
+        self._report.files_unchanged = len(unchanged)
+        self._records_unchanged = sum(file.records for file in unchanged)
         # Any order gives the same graph, but votes that come before their members are written twice.
-        fresh.sort(key=lambda item: not _ABOUT_MEMBERS.search(item.path.name))
-        return self._summarise(self._loader.load(self._read_all(fresh)))
+        fresh.sort(key=lambda pair: not _ABOUT_MEMBERS.search(pair[0].path.name))
+        return self._summarise(self._loader.load(self._read_all(fresh, unchanged)))
 
-    def _read_all(self, inputs: list[_Input]) -> Iterator[Filed | LoadedFile]:
-        done, total = 0, sum(item.size for item in inputs)
-        for item in inputs:
-            yield from self._read(item, done, total)
+    def _read_all(
+        self, fresh: list[tuple[_Input, LoadedFile | None]], unchanged: list[LoadedFile]
+    ) -> Iterator[Filed | LoadedFile]:
+        # A source's rules can change while its files do not.
+        for reading in sorted({reading for file in unchanged for reading in readings(file)}):
+            yield from self._rulebooks.for_format(reading.legislature, reading.format)
+        done, total = 0, sum(item.size for item, _ in fresh)
+        for item, before in fresh:
+            yield from self._read(item, before, done, total)
             done += item.size
+        yield from self._withdrawals()
         self._progress("Finishing", 0, 0)
 
-    def _read(self, item: _Input, start: int, total: int) -> Iterator[Filed | LoadedFile]:
-        report = self._report
+    def _read(
+        self, item: _Input, before: LoadedFile | None, start: int, total: int
+    ) -> Iterator[Filed | LoadedFile]:
+        report, path = self._report, item.path.absolute()
         rejected_before, records = len(report.rejections), 0
+        found: set[Reading] = set()
+        keys = []
         for outcome in read_path(
-            item.path.absolute(),
-            self._legislature,
+            path,
+            item.legislature,
             named=item.named,
             progress=lambda done: self._progress("Loading", start + done, total),
         ):
@@ -148,13 +207,32 @@ class _Ingest:
                     report.rejections.append(Rejected(_encodable(file), _encodable(cause)))
                 case Skipped(file, reason):
                     report.skipped.append(Skipped(_encodable(file), reason))
+                    found.add(Reading.of_skipped())
                 case Filed(document) as filed:
                     report.warnings += [f"{document.file}: {warning}" for warning in document.warnings]
                     records += len(document.records)
+                    keys.append(document.key)
+                    for record in document.records[:1]:
+                        found.add(Reading(legislature_of(record.id), document.format, str(document.version)))
+                        yield from self._rulebooks.for_format(legislature_of(record.id), document.format)
+                    self._rulebooks.note(document)
                     yield filed
         report.files_read += records > 0
-        if records and item.hash and len(report.rejections) == rejected_before:
-            yield LoadedFile(item.id, item.hash, records, self._legislature)
+        self._read_now.update(keys)
+        if item.hash and len(report.rejections) == rejected_before:
+            self._read_before |= dict.fromkeys(before.documents if before else (), _encodable(str(path)))
+            if records:
+                yield LoadedFile(item.id, item.hash, records, item.legislature, sorted(map(str, found)), keys)
+
+    def _withdrawals(self) -> Iterator[Filed]:
+        """An empty document for each that only an older reader found in a file."""
+        dropped = {key: path for key, path in self._read_before.items() if key not in self._read_now}
+        for key, _, format, file in outdated(self._graph, versions()) if dropped else ():
+            if key in dropped and f"{file}!".startswith(f"{dropped[key]}!"):
+                version = versions()[format]
+                yield file_claims(
+                    Document(file=file, format=format, version=version, key=key, rank=0, records=())
+                )
 
     def _summarise(self, loaded: LoadReport) -> IngestReport:
         report = self._report
@@ -168,7 +246,8 @@ class _Ingest:
         report.by_label = loaded.by_label()
         report.updated_ids = loaded.ids("updated")[:_IDS_LISTED]
         report.removed_ids = loaded.ids("removed")[:_IDS_LISTED]
-        report.warnings += loaded.warnings
+        report.warnings += [*loaded.warnings, *self._rulebooks.warnings(self._graph)]
+        report.unread = unread(self._graph)
         report.coverage = {name: coverage(self._graph, name) for name in loaded.legislatures}
         return report
 
@@ -186,14 +265,14 @@ def _filed(document: Document) -> Filed | Rejected:
 
 
 def _input(path: Path, named: bool, legislature: str | None) -> _Input:
-    """The hash covers all that decides what a file yields: its companions, the options, and our readers."""
-    content = hashlib.sha256(f"{_VERSION} {legislature}".encode())
+    """The hash covers all that decides what a reader makes of a file: its companions and the name."""
+    content = hashlib.sha256(f"{legislature}".encode())
     try:
         if not path.is_file():
-            return _Input(path, named, 0, None)
+            return _Input(path, named, legislature, 0, None)
         for part in (path, *companions(path)):
             with part.open("rb") as file:
                 content.update(hashlib.file_digest(file, "sha256").digest())
-        return _Input(path, named, path.stat().st_size, content.hexdigest())
+        return _Input(path, named, legislature, path.stat().st_size, content.hexdigest())
     except OSError:
-        return _Input(path, named, 0, None)
+        return _Input(path, named, legislature, 0, None)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
+from graphstore.names import matching
 from graphstore.records import Legislator, Membership, Record, Term
 from ingest.errors import BadFile, quoted
 from ingest.sources.tables.sheet import Row, Sheet
@@ -89,10 +90,20 @@ class People:
         self._ids: dict[str, set[str]] = defaultdict(set)
         self._names: dict[str, set[str]] = defaultdict(set)
         self._found: dict[tuple[str, str], str | None] = {}
-        for spell in known:
+        self._unlisted: set[str] = set()
+        self._spells = list(known)
+        for spell in self._spells:
             self.chambers.update(filter(None, [spell.chamber]))
             self._ids[_loosely(spell.member)].add(spell.member)
             self._names[slug(spell.name)].add(spell.member)
+
+    def sitting(self, chamber: str, day: dt.date) -> set[str]:
+        """Those whom the members table seats on that day. A row with no first day seats nobody."""
+        return {
+            spell.member
+            for spell in self._spells
+            if spell.start and spell.start <= day <= (spell.end or day) and spell.chamber in (None, chamber)
+        }
 
     def of_row(self, sheet: Sheet, row: Row) -> str:
         cells = (row.get("member_id", ""), row.get("name", ""))
@@ -125,7 +136,17 @@ class People:
             if isinstance(hinted, Legislator) and slug(hinted.name or "") != slug(name):
                 sheet.warn(f"{quoted(name)} has the same member_id as {quoted(hinted.name)}")
             sheet.hint(Legislator(member, name=name))
+            if not given:
+                self._warn_if_near(sheet, name)
         return member
+
+    def _warn_if_near(self, sheet: Sheet, name: str) -> None:
+        """Only a whole name is taken for a member's, since the members table need not list everyone."""
+        if name not in self._unlisted:
+            self._unlisted.add(name)
+            names = {spell.member: spell.name for spell in self._spells}
+            if near := " or ".join(quoted(names[member]) for member in matching(name, names)[:3]):
+                sheet.warn(f"{quoted(name)} is kept apart from {near}; if they are one, spell them alike")
 
 
 def _given_id(sheet: Sheet, row: Row, column: str) -> str | None:

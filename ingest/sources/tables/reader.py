@@ -10,10 +10,11 @@ from ingest.formats.files import File
 from ingest.formats.tabular import Table
 from ingest.sources.tables import bills, members, speeches, votes
 from ingest.sources.tables.layout import LAYOUTS, Layout, tables_in
-from ingest.sources.tables.sheet import Sheet
+from ingest.sources.tables.sheet import RANK, Sheet
 
-#: The user's own tables outrank any publisher's file, and the sponsors table the bills table.
-RANK = 1000
+FORMATS = tuple(f"table-{layout.name}" for layout in LAYOUTS)
+VERSION = 2
+
 _SUFFIXES = {".csv", ".tsv", ".txt", ".xlsx"}
 _CONSULTED = {
     "members": ("votes",),

@@ -15,6 +15,9 @@ from ingest.words import slug
 T = TypeVar("T")
 Row = Mapping[str, str]
 
+#: The user's own files outrank any publisher's, and the sponsors table the bills table.
+RANK = 1000
+
 _DATE_COLUMNS = ("date", "from", "to", "introduced", "summary_date", "text_date")
 _EMPTY = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
 

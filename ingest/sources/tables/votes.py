@@ -21,8 +21,15 @@ _DESCRIBING = (
 )
 _TRUTH: dict[str, Choice] = {"1": "yes", "1.0": "yes", "true": "yes", "0": "no", "0.0": "no", "false": "no"}
 _KINDS: dict[str, Kind] = {kind: kind for kind in KINDS} | words(
-    {"passage": "third-reading final-reading final-passage final-vote final", "procedural": "procedure"}
+    {
+        "passage": "third-reading final-reading final-passage final-vote final",
+        "procedural": "procedure",
+        "leadership": "election speaker-election election-of-speaker election-of-the-speaker",
+        "quorum": "quorum-call call-of-the-house",
+    }
 )
+#: The kinds that have no yes and no. With no kind given, a question in just those words shows them.
+_UNSIDED = ("leadership", "quorum")
 _RESULTS = words(
     {
         "passed": "passed pass agreed agreed-to carried adopted approved accepted",
@@ -30,7 +37,7 @@ _RESULTS = words(
         "other": "other void vacated withdrawn tie tied",
     }
 )
-_THRESHOLDS = words(
+THRESHOLDS = words(
     {
         "1/2": "1-2 0-5 50 majority simple simple-majority",
         "3/5": "3-5 0-6 60 three-fifths",
@@ -42,7 +49,6 @@ _THRESHOLDS = words(
 def records(sheet: Sheet, people: People, chamber: str | None) -> Iterator[Record]:
     """``chamber`` is that of roll calls whose rows name none."""
     described, lines, votes = _gather(sheet, people)
-    lists_absent = any(vote.choice == "absent" for cast in votes.values() for vote in cast.values())
     places: dict[object, int] = defaultdict(int)
     for roll_call, fields in described.items():
         fields.setdefault("chamber", chamber)
@@ -52,13 +58,19 @@ def records(sheet: Sheet, people: People, chamber: str | None) -> Iterator[Recor
         places[fields["date"]] += 1
         fields.setdefault("order", AFTER_SPEECHES + places[fields["date"]])
         fields.setdefault("session", f"{sheet.legislature}:{fields['date'].year}")
+        if (kind := _KINDS.get(slug(fields.get("question", "")))) in _UNSIDED:
+            fields.setdefault("kind", kind)
         number = fields["session"].partition(":")[2]
         sheet.hint(
             Session(fields["session"], number=int(number) if number.isdecimal() and len(number) < 9 else None)
         )
         yield from _measures(sheet, roll_call, fields)
         cast = tuple(votes[roll_call].values())
-        yield RollCall(roll_call, votes=cast, inferred_threshold="1/2", lists_absent=lists_absent, **fields)
+        # One member marked as excused does not show that the others who stayed away are listed.
+        lists_absent = any(vote.choice == "absent" for vote in cast) and (
+            people.sitting(fields["chamber"], fields["date"]) <= votes[roll_call].keys()
+        )
+        yield RollCall(roll_call, votes=cast, lists_absent=lists_absent, **fields)
 
 
 def _gather(
@@ -108,7 +120,7 @@ def _describe(sheet: Sheet, people: People, row: Row, fields: dict[str, Any], fi
         "question": sheet.text(row, "question"),
         "kind": kind and _KINDS.get(slug(kind)),
         "form": kind.lower() if kind and slug(kind) not in _KINDS else None,
-        "threshold": sheet.word(row, "threshold", _THRESHOLDS),
+        "threshold": sheet.word(row, "threshold", THRESHOLDS),
         "result": sheet.word(row, "result", _RESULTS),
         "bill": sheet.id(row, "bill_id"),
         "debate": sheet.id(row, "debate_id"),

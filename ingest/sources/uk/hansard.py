@@ -15,6 +15,9 @@ from ingest.sources.uk.names import Directory
 from ingest.sources.uk.sitting import Sitting
 from ingest.sources.uk.transcript import Division, Transcript, parse_transcript
 
+FORMATS = ("hansard",)
+VERSION = 2
+
 #: Above mySociety's links, which in turn are above what this reader only hints.
 RANK = 60
 _QUESTION_LENGTH = 300
@@ -134,6 +137,8 @@ class _Day:
                 debate=None if proposal.resumed and not proposal.business.speeches else proposal.business.id,
                 resumes=_subject(proposal) if proposal.resumed else None,
                 votes=division.votes,
+                official_yes=division.ayes if division.declared else None,
+                official_no=division.noes if division.declared else None,
             )
         )
 

@@ -16,6 +16,9 @@ from ingest.sources.uk.commons import Commons, Gid, parse_gid
 from ingest.sources.uk.matching import OPENING
 from ingest.sources.uk.minutes import Event, minutes
 
+FORMATS = ("mysociety-motions",)
+VERSION = 1
+
 #: Below what Hansard states, and above what it only hints.
 RANK = 50
 _TABLES = {"links": ("division_gid", "motion_gid"), "motions": ("gid", "speech_id", "motion_text")}

@@ -16,6 +16,9 @@ from ingest.sources.uk.commons import Commons
 from ingest.sources.uk.members import Roster, Seat, roster_document
 from ingest.words import slug
 
+FORMATS = ("mysociety-members",)
+VERSION = 1
+
 RANK = 50
 #: The columns that tell each table from those after it.
 _TABLES = {

@@ -19,6 +19,9 @@ from ingest.sources.uk.commons import Commons, plain_name
 from ingest.sources.uk.questions import form_of
 from ingest.words import vote_choice
 
+FORMATS = ("parlvote",)
+VERSION = 1
+
 RANK = 30
 _COLUMNS = ("debate_id", "motion_text", "speaker_id", "vote", "speech")
 _NUMBERED: dict[str, Choice] = {"1": "yes", "true": "yes", "0": "no", "false": "no"}

@@ -12,6 +12,9 @@ from ingest.sources.uk.commons import Commons
 from ingest.sources.uk.members import Roster, Seat, roster_document
 from ingest.words import slug
 
+FORMATS = ("popolo",)
+VERSION = 1
+
 #: The Parquet tables are made from this file, so it is the more trusted.
 RANK = 60
 Fields = Mapping[str, Any]

@@ -30,6 +30,7 @@ LORDS_DISAGREE = Form("lords-amendment", "That this House disagrees with the Lor
 LORDS_AGREE = Form("lords-amendment", "That this House agrees with the Lords")
 INSTRUMENT = Form("statutory-instrument", "That the instrument be approved")
 TAX = Form("motion", "That the charge or expenditure be authorised")
+LEAVE = Form("motion", "That leave be given to bring in a Bill")
 OTHER = Form("motion", "That the motion be agreed to")
 
 AMENDMENTS = (AMENDMENT, REASONED_AMENDMENT, LORDS_COUNTER_AMENDMENT)
@@ -59,7 +60,7 @@ _PATTERNS = {
     Form("procedural", "That the House or the debate do now adjourn"): (
         r"^that th\w+ (house do now adjourn|debate be now adjourned)"
     ),
-    Form("motion", "That leave be given to bring in a Bill"): r"^that leave be given to bring in",
+    LEAVE: r"^that leave be given to bring in",
     Form("statutory-instrument", "That the instrument be annulled"): (
         r"^that an humble address.{0,400}\bbe (annulled|revoked)"
     ),

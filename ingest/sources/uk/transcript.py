@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -55,6 +56,8 @@ class Division:
     #: The tellers' figures, which leave out the tellers and often differ from the names.
     ayes: int
     noes: int
+    #: False where none are printed, so that the names stand in for them.
+    declared: bool
 
 
 Item = Heading | Contribution | Division
@@ -124,11 +127,10 @@ class _Reader:
             votes[vote.legislator] = _combined(earlier, vote) if earlier else vote
         if not votes:
             self.transcript.warnings.append(f"line {element.sourceline}: a division lists no members")
-        ayes, noes = (
-            _count(element, side, sum(vote.choice == choice and not vote.teller for vote in votes.values()))
-            for side, choice in (("ayes", "yes"), ("noes", "no"))
-        )
-        return Division(item_id, self._number(element), tuple(votes.values()), ayes, noes)
+        named = Counter(vote.choice for vote in votes.values() if not vote.teller)
+        figures = _figures(element)
+        ayes, noes = figures or (named["yes"], named["no"])
+        return Division(item_id, self._number(element), tuple(votes.values()), ayes, noes, bool(figures))
 
     def _vote(self, entry: Element, place: str) -> Vote:
         word = entry.get("vote") or next(
@@ -193,6 +195,9 @@ def _combined(earlier: Vote, later: Vote) -> Vote:
     )
 
 
-def _count(division: Element, side: str, listed: int) -> int:
-    stated = next((_word(count, side) for count in division.iter("divisioncount")), "")
-    return int(stated) if re.fullmatch("[0-9]{1,4}", stated) else listed
+def _figures(division: Element) -> tuple[int, int] | None:
+    for count in division.iter("divisioncount"):
+        found = re.fullmatch("([0-9]{1,4}) ([0-9]{1,4})", f"{_word(count, 'ayes')} {_word(count, 'noes')}")
+        if found and any(map(int, found.groups())):
+            return int(found[1]), int(found[2])
+    return None

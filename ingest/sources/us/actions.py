@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from graphstore.records import RollCall
 from ingest.sources.us.ids import Ids
-from ingest.sources.us.questions import classify, infer_threshold
+from ingest.sources.us.questions import classify
 
 #: "(Record Vote No. 12)", with no colon, points back to an earlier vote.
 _SENATE_NUMBER = re.compile(r"record vote (?:number|no): ?(\d{1,5})", re.IGNORECASE)
@@ -44,16 +44,16 @@ def roll_calls(
         year = day.year - 1 if day <= dt.date(day.year, 1, 3) and number > 50 else day.year
         claim = RollCall(ids.roll_call(chamber, number, congress, year), amendment=amendment)
         if chamber == "s" and found:
-            claim = _with_question(claim, day, text)
+            claim = _with_question(claim, text)
         if claim != RollCall(claim.id):
             yield claim
 
 
-def _with_question(claim: RollCall, day: dt.date, text: str) -> RollCall:
+def _with_question(claim: RollCall, text: str) -> RollCall:
     """Voteview calls every motion to waive, concur or commit "On the Motion", and states no threshold."""
     form, kind = classify(text) if _SENATE_MOTION.match(text) else (None, "unknown")
     if kind != "unknown":
-        claim = replace(claim, form=form, kind=kind, inferred_threshold=infer_threshold("s", text, day))
+        claim = replace(claim, form=form, kind=kind)
     return replace(claim, inferred_threshold="3/5") if "having achieved 60 votes" in text else claim
 
 
@@ -66,6 +66,7 @@ def each_once(claims: Iterable[RollCall]) -> list[RollCall]:
             len(c.amendment or ""),
             c.amendment or "",
             c.inferred_threshold is None,
+            c.form is None,
         ),
     )
     return list({claim.id: claim for claim in reversed(ordered)}.values())

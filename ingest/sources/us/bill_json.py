@@ -17,6 +17,9 @@ from ingest.sources.us import actions, measures, ranks
 from ingest.sources.us.ids import Ids, ids_for
 from ingest.words import slug
 
+FORMATS = ("bill-json", "amendment-json")
+VERSION = 2
+
 
 class _Person(msgspec.Struct):
     """A committee can be a sponsor too, and has neither id."""

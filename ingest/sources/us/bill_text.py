@@ -17,6 +17,9 @@ from ingest.sources.us import measures, ranks
 from ingest.sources.us.ids import Ids, ids_for
 from ingest.words import slug
 
+FORMATS = ("bill-text",)
+VERSION = 1
+
 _ROOTS = ("bill", "resolution", "amendment-doc", "engrossedamendment", "plaw")
 _BODIES = ("preamble", "legis-body", "resolution-body", "engrossed-amendment-body", "main", "amendMain")
 #: Elements that may sit inside a word or sentence. Any other starts a new one.

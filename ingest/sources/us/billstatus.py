@@ -13,6 +13,9 @@ from ingest.formats.markup import Element, date_of, number_of, parse_xml, root_n
 from ingest.sources.us import actions, measures, ranks
 from ingest.sources.us.ids import Ids, ids_for
 
+FORMATS = ("billstatus",)
+VERSION = 2
+
 
 def recognises(file: File) -> bool:
     return root_name(file) == "billstatus"

@@ -17,6 +17,9 @@ from ingest.sources.us.roll_calls import Tally, records
 from ingest.sources.us.voters import Voter, ballot_of
 from ingest.words import vote_choice
 
+FORMATS = ("house-clerk-xml", "senate-xml")
+VERSION = 2
+
 
 def recognises(file: File) -> bool:
     return root_name(file) in _FORMATS
@@ -26,13 +29,13 @@ def read(file: File, legislature: str | None) -> Iterator[Document]:
     ids = ids_for(legislature)
     root = parse_xml(file)
     name, read_tally = _FORMATS[root_name(file) or ""]
-    roll_call, hints, warnings = records(ids, read_tally(ids, root))
+    found, hints, warnings = records(ids, read_tally(ids, root))
     yield Document(
         file=file.path,
         format=name,
-        key=f"{roll_call.id}:{name}",
+        key=f"{found[0].id}:{name}",
         rank=ranks.CHAMBER_XML,
-        records=(roll_call,),
+        records=found,
         hints=hints,
         warnings=warnings,
     )
@@ -75,6 +78,7 @@ def _house(ids: Ids, root: Element) -> Tally:
         bill=bill,
         author=text_of(facts, "amendment-author"),
         yes_total=_total(facts, "vote-totals/totals-by-vote/yea-total"),
+        no_total=_total(facts, "vote-totals/totals-by-vote/nay-total"),
     )
 
 
@@ -115,6 +119,7 @@ def _senate(ids: Ids, root: Element) -> Tally:
         purpose=text_of(root, "amendment/amendment_purpose"),
         tie_break=vote_choice(text_of(root, "tie_breaker/tie_breaker_vote") or ""),
         yes_total=_total(root, "count/yeas"),
+        no_total=_total(root, "count/nays"),
     )
 
 

@@ -107,6 +107,12 @@ def session_year(day: dt.date, session: int) -> int:
     return day.year if day.year % 2 == session % 2 else day.year - 1
 
 
+def congress_on(day: dt.date) -> int:
+    """The congress that sits on ``day``. The day on which one hands over to the next goes to the later."""
+    congress = (day.year - 1787) // 2
+    return congress if day >= _first_day(congress) else congress - 1
+
+
 def _first_day(congress: int) -> dt.date:
     year = 1787 + 2 * congress
     return dt.date(year, 1, 3) if congress >= 74 else dt.date(year, 3, 4)

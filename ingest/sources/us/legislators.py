@@ -10,50 +10,23 @@ import msgspec
 from graphstore.records import Document, Legislator, Membership, Party, Record, Term
 from ingest import limits
 from ingest.errors import BadFile, Skip, quoted
-from ingest.formats.dates import is_day_first, optional_date, parse_date
+from ingest.formats.dates import is_day_first
 from ingest.formats.decoding import tidy
 from ingest.formats.files import File
 from ingest.formats.structured import parse_json, parse_yaml
 from ingest.formats.tabular import Table, find_table
 from ingest.sources.us import ranks
 from ingest.sources.us.ids import Ids, chamber_letter, ids_for
+from ingest.sources.us.offices import EXECUTIVE, executive_spells, speaker_spells
+from ingest.sources.us.people import Codes, Name, Person, Service, Spell, days, full_name
+from ingest.sources.us.voters import delegate_area
+
+FORMATS = ("congress-legislators", "congress-executive")
+VERSION = 2
 
 #: Terms this close together are one spell in a party: some end at adjournment, weeks before the next begins.
 _RECESS = dt.timedelta(days=120)
 _DAY = dt.timedelta(days=1)
-
-
-class _Codes(msgspec.Struct):
-    bioguide: str | None = None
-    bioguide_previous: list[str] | None = None
-    lis: str | None = None
-    thomas: str | int | None = None
-    icpsr: str | int | None = None
-
-
-class _Name(msgspec.Struct):
-    first: str | None = None
-    last: str | None = None
-    official_full: str | None = None
-
-
-class _Spell(msgspec.Struct):
-    start: str
-    end: str | None = None
-    party: str | None = None
-
-
-class _Term(_Spell, kw_only=True):
-    type: str
-    state: str | None = None
-    district: int | None = None
-    party_affiliations: list[_Spell] | None = None
-
-
-class _Person(msgspec.Struct):
-    id: _Codes
-    name: _Name
-    terms: list[_Term]
 
 
 def recognises(file: File) -> bool:
@@ -63,12 +36,28 @@ def recognises(file: File) -> bool:
 def read(file: File, legislature: str | None) -> Iterator[Document]:
     ids = ids_for(legislature)
     table = None if _is_list_of_people(file) else _table(file)
-    people = list(_rows(table)) if table else _members_of_congress(file)
+    parse = parse_json if file.start.startswith("[") else parse_yaml
+    people = list(_rows(table)) if table else parse(file, list[Person])
     if not people:
         raise Skip("lists no member of Congress")
     day_first = is_day_first(
         day or "" for person in people for term in person.terms for day in (term.start, term.end)
     )
+    # The same layout serves the list of presidents.
+    if offices := executive_spells(ids, people, day_first):
+        yield Document(
+            file=file.path,
+            format="congress-executive",
+            key=f"{ids.path_key(file)}:executive",
+            revision=str(max(office.start for office in offices if office.start)),
+            rank=ranks.LEGISLATORS,
+            records=tuple(offices),
+        )
+    if members := [one for one in people if not any(term.type in EXECUTIVE for term in one.terms)]:
+        yield _members(ids, file, members, day_first, ranks.LEGISLATORS_CSV if table else ranks.LEGISLATORS)
+
+
+def _members(ids: Ids, file: File, people: list[Person], day_first: bool | None, rank: int) -> Document:
     known = [(member, person) for person in people if (member := ids.member(person.id.bioguide))]
     if not known:
         raise BadFile("gives nobody a bioguide id")
@@ -76,17 +65,20 @@ def read(file: File, legislature: str | None) -> Iterator[Document]:
         [_legislator(ids, member, person, day_first) for member, person in known]
     )
     warnings += [
-        f"{quoted(_name(person.name))} has no bioguide id and is left out"
+        f"{quoted(full_name(person.name))} has no bioguide id and is left out"
         for person in people
         if not ids.member(person.id.bioguide)
     ]
-    yield Document(
+    speakers = {
+        one.id: one for member, person in known for one in speaker_spells(ids, member, person, day_first)
+    }
+    return Document(
         file=file.path,
         format="congress-legislators",
         key=ids.path_key(file),
         revision=str(max((term.start for member in legislators for term in member.terms), default="")),
-        rank=ranks.LEGISLATORS_CSV if table else ranks.LEGISLATORS,
-        records=tuple(legislators),
+        rank=rank,
+        records=(*legislators, *speakers.values()),
         hints=_bodies(ids, people),
         warnings=tuple(warnings),
     )
@@ -109,26 +101,16 @@ def _table(file: File) -> Table | None:
     return None
 
 
-def _members_of_congress(file: File) -> list[_Person]:
-    people = (parse_json if file.start.startswith("[") else parse_yaml)(file, list[_Person])
-    # The same layout serves the list of presidents.
-    return [
-        person for person in people if not any(term.type in ("prez", "viceprez") for term in person.terms)
-    ]
-
-
-def _rows(table: Table) -> Iterator[_Person]:
+def _rows(table: Table) -> Iterator[Person]:
     table.require(("bioguide_id", "first_name"))
     for _, row in table.rows(limits.TABLE_ROWS):
-        codes = _Codes(row["bioguide_id"], None, row.get("lis_id"), row.get("thomas_id"), row.get("icpsr_id"))
-        yield _Person(codes, _Name(row["first_name"], row["last_name"], row.get("full_name")), [])
+        codes = Codes(row["bioguide_id"], None, row.get("lis_id"), row.get("thomas_id"), row.get("icpsr_id"))
+        yield Person(
+            codes, Name(row["first_name"], row["last_name"], row.get("full_name")), [], state=row.get("state")
+        )
 
 
-def _name(name: _Name) -> str | None:
-    return tidy(name.official_full) or tidy(f"{name.first or ''} {name.last or ''}")
-
-
-def _legislator(ids: Ids, member: str, person: _Person, day_first: bool | None) -> Legislator:
+def _legislator(ids: Ids, member: str, person: Person, day_first: bool | None) -> Legislator:
     codes = person.id
     aliases = [
         ids.alias("lis", codes.lis),
@@ -138,35 +120,39 @@ def _legislator(ids: Ids, member: str, person: _Person, day_first: bool | None) 
     aliases += map(ids.member, codes.bioguide_previous or [])
     try:
         terms = [
-            Term(ids.chamber(chamber_letter(term.type)).id, *_days(term, day_first), _area(term))
+            Term(ids.chamber(chamber_letter(term.type)).id, *days(term, day_first), _area(term), _seat(term))
             for term in person.terms
         ]
         spells = [
-            Membership(party.id, *_days(spell, day_first))
+            Membership(party.id, *days(spell, day_first))
             for spell in _spells(person)
             if (party := ids.party(spell.party))
         ]
     except BadFile as error:
         raise BadFile(f"a term of {member}: {error.cause}", value=error.value) from None
     terms = sorted(dict.fromkeys(terms), key=lambda term: term.start)
-    return Legislator(member, _name(person.name), tuple(filter(None, aliases)), tuple(terms), _joined(spells))
+    return Legislator(
+        member,
+        full_name(person.name),
+        tuple(filter(None, aliases)),
+        tuple(terms),
+        _joined(spells),
+        area=delegate_area(person.state),
+    )
 
 
-def _spells(person: _Person) -> list[_Spell]:
+def _spells(person: Person) -> list[Spell]:
     return [spell for term in person.terms for spell in term.party_affiliations or [term]]
 
 
-def _days(spell: _Spell, day_first: bool | None) -> tuple[dt.date, dt.date | None]:
-    start, end = parse_date(spell.start, None, day_first), optional_date(spell.end, None, day_first)
-    if end and end < start:
-        raise BadFile(f"it ends on {end}, before it starts on {start}")
-    return start, end
-
-
-def _area(term: _Term) -> str | None:
+def _area(term: Service) -> str | None:
     """``WA`` for a whole state, ``WA-1`` for a district."""
     state = tidy(term.state)
     return state and state.upper() + (f"-{term.district}" if (term.district or 0) > 0 else "")
+
+
+def _seat(term: Service) -> str | None:
+    return str(term.senate_class) if term.senate_class and chamber_letter(term.type) == "s" else None
 
 
 def _joined(spells: Iterable[Membership]) -> tuple[Membership, ...]:
@@ -212,7 +198,7 @@ def _distinct(legislators: list[Legislator]) -> tuple[list[Legislator], list[str
     ]
 
 
-def _bodies(ids: Ids, people: list[_Person]) -> tuple[Record, ...]:
+def _bodies(ids: Ids, people: list[Person]) -> tuple[Record, ...]:
     names = {spell.party for person in people for spell in _spells(person)}
     parties: dict[str, Party] = {
         party.id: party for name in sorted(filter(None, names)) if (party := ids.party(name))

@@ -1,6 +1,5 @@
-"""What a question's wording says of its form, its kind and the majority it needs; what a result means."""
+"""What a question's wording says of its form and its kind, and what a result means."""
 
-import datetime as dt
 import re
 from functools import lru_cache
 
@@ -22,12 +21,12 @@ _FORMS: tuple[tuple[str, str, Kind], ...] = (
     (r"\btabl(e|ing)\b.*\breconsider", "On Tabling a Motion to Reconsider", "procedural"),
     (r"\btabl(e|ing)\b", "On the Motion to Table", "procedural"),
     (r"\bwaive", "On the Motion to Waive", "procedural"),
-    (r"suspend (the )?rules?,? (and|&)", "On Suspending the Rules and Passing", "passage-suspension"),
+    (r"sus?pend (the )?rules?,? (and|&)", "On Suspending the Rules and Passing", "passage-suspension"),
     (r"suspend", "On the Motion to Suspend a Rule", "procedural"),
     (r"previous question", "On Ordering the Previous Question", "procedural"),
     (r"reconsider", "On the Motion to Reconsider", "procedural"),
     (r"\brecommit", "On the Motion to Recommit", "recommit"),
-    (r"\bto (commit|refer)\b", "On the Motion to Commit or Refer", "procedural"),
+    (r"\bto (commit|refer)\b|^commit\b", "On the Motion to Commit or Refer", "procedural"),
     (r"attendance|(sgt|sergeant)\.?[ -]at[ -]arms", "On the Motion for Attendance", "procedural"),
     (r"to instruct", "On the Motion to Instruct Conferees", "procedural"),
     (r"to proceed", "On the Motion to Proceed", "procedural"),
@@ -65,10 +64,6 @@ _FOR = re.compile(
 )
 VACATED = re.compile(r"\b(vote|proceedings|roll ?call)\b.{0,40}\bvacated\b|^vacated\b", re.IGNORECASE)
 
-#: From these days a majority could end debate on nominations: first all but the Supreme Court's, then all.
-_CLOTURE_ON_NOMINEES = dt.date(2013, 11, 21)
-_CLOTURE_ON_JUSTICES = dt.date(2017, 4, 6)
-
 
 @lru_cache(maxsize=4096)
 def classify(wording: str) -> tuple[str | None, Kind]:
@@ -89,27 +84,3 @@ def result_of(text: str | None) -> Result | None:
 
 def stated_threshold(text: str | None) -> Threshold | None:
     return next((threshold for threshold in THRESHOLDS if threshold in (text or "")), None)
-
-
-def infer_threshold(
-    chamber: str, wording: str, day: dt.date, subject: str = "", nomination: bool = False
-) -> Threshold | None:
-    """The majority that the standing rules ask. It uses nothing from the vote itself, which would leak."""
-    form, kind = classify(wording)
-    if kind == "quorum":
-        return None
-    if (
-        kind in ("passage-suspension", "veto-override", "conviction", "treaty")
-        or form == "On the Motion to Suspend a Rule"
-    ):
-        return "2/3"
-    if kind == "passage" and re.search(
-        r"(?i)^(a joint resolution )?proposing an? .{0,30}amendment to the const", subject
-    ):
-        return "2/3"
-    if kind == "cloture" and nomination:
-        is_justice = re.search(r"(?i)Justice of the (Supreme Court|United States)", subject)
-        return "1/2" if day >= (_CLOTURE_ON_JUSTICES if is_justice else _CLOTURE_ON_NOMINEES) else "3/5"
-    # Most of what the Senate records as a bare motion is a motion to waive the Budget Act.
-    waiver = chamber == "s" and form in ("On the Motion to Waive", "On the Motion")
-    return "3/5" if kind == "cloture" or waiver else "1/2"

@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from graphstore.records import Amendment, Bill, Record, RollCall, Sponsorship
+from graphstore.records import Amendment, Bill, Office, Record, RollCall, Sponsorship
 from graphstore.vocabulary import PASSAGE_KINDS, Choice, Kind
 from ingest.errors import quoted
 from ingest.sources.us.ids import Ids
 from ingest.sources.us.measures import stated
+from ingest.sources.us.offices import elected_speaker
 from ingest.sources.us.questions import VACATED, classify, result_of, stated_threshold
 from ingest.sources.us.voters import Ballot, checked, named_member
 from ingest.words import vote_choice
@@ -45,14 +46,18 @@ class Tally:
     purpose: str | None = None
     author: str | None = None
     tie_break: Choice | None = None
+    #: As the chamber declared them.
     yes_total: int | None = None
+    no_total: int | None = None
 
 
-def records(ids: Ids, tally: Tally) -> tuple[RollCall, tuple[Record, ...], tuple[str, ...]]:
-    """The roll call, with the hints and warnings that go with it."""
+def records(ids: Ids, tally: Tally) -> tuple[tuple[Record, ...], tuple[Record, ...], tuple[str, ...]]:
+    """The roll call and any office that it fills, with the hints and warnings that go with them."""
     roll_call = ids.roll_call(tally.chamber, tally.number, tally.congress, tally.session)
     form, kind = classify(tally.wording)
-    kind = tally.kind or kind
+    kind = tally.kind if tally.kind and tally.kind != "unknown" else kind
+    if (tally.requires or "").upper() == "QUORUM":
+        form, kind = classify("Quorum")
     cast = checked(ids, roll_call, tally.ballots, election=kind == "leadership")
     vacated = any(VACATED.search(text or "") for text in (tally.question, tally.subject, tally.result))
     listed = sum(len(ballots) for word, ballots in tally.ballots.items() if vote_choice(word) == "yes")
@@ -84,7 +89,10 @@ def records(ids: Ids, tally: Tally) -> tuple[RollCall, tuple[Record, ...], tuple
         lists_absent=not partial,
         partial=partial,
         tie_break=tally.tie_break,
+        official_yes=None if kind in ("leadership", "quorum") else tally.yes_total,
+        official_no=None if kind in ("leadership", "quorum") else tally.no_total,
     )
+    elected = _speaker(ids, tally, cast) if kind == "leadership" and not (vacated or partial) else ()
     members = [ballot.member for ballot in cast]
     parties = [party for party in {ballot.voter.party: ballot.party for ballot in cast}.values() if party]
     measures = () if vacated else _measures(ids, tally, kind, author)
@@ -97,7 +105,17 @@ def records(ids: Ids, tally: Tally) -> tuple[RollCall, tuple[Record, ...], tuple
         warnings += (f"gives a total of {tally.yes_total} yes votes but lists {listed}",)
     if partial:
         warnings += ("lists few or none of the votes, so the roll call is marked partial",)
-    return record, (chamber, session, *measures, *dict.fromkeys(parties), *members), warnings
+    hints: tuple[Record, ...] = (chamber, session, *measures, *elected[1:], *dict.fromkeys(parties), *members)
+    return (record, *elected[:1]), hints, warnings
+
+
+def _speaker(ids: Ids, tally: Tally, cast: Sequence[Ballot]) -> tuple[Office, ...]:
+    named = {word: len(ballots) for word, ballots in tally.ballots.items() if vote_choice(word) is None}
+    if tally.chamber != "h" or not named:
+        return ()
+    leader = max(named, key=lambda word: named[word])
+    votes = named.pop(leader)
+    return elected_speaker(ids, leader, votes, sum(named.values()), tally.date, cast) or ()
 
 
 def _amendment_in_heading(ids: Ids, tally: Tally, form: str | None) -> str | None:

@@ -22,6 +22,9 @@ from ingest.sources.us.roll_calls import Tally, records
 from ingest.sources.us.voters import Ballot, Voter, ballot_of
 from ingest.words import slug, vote_choice
 
+FORMATS = ("vote-json",)
+VERSION = 2
+
 
 class _Bill(msgspec.Struct):
     type: str
@@ -66,14 +69,14 @@ def recognises(file: File) -> bool:
 def read(file: File, legislature: str | None) -> Iterator[Document]:
     ids = ids_for(legislature)
     vote = parse_json(file, _Vote)
-    roll_call, hints, warnings = records(ids, _tally(ids, vote))
+    found, hints, warnings = records(ids, _tally(ids, vote))
     yield Document(
         file=file.path,
         format="vote-json",
-        key=f"{roll_call.id}:vote-json",
+        key=f"{found[0].id}:vote-json",
         revision=sortable_time(vote.updated_at),
         rank=ranks.VOTE_JSON,
-        records=(roll_call,),
+        records=found,
         hints=hints,
         warnings=warnings,
     )

@@ -12,6 +12,7 @@ from graphstore.vocabulary import Choice
 from ingest.errors import BadFile, quoted
 from ingest.formats.decoding import tidy
 from ingest.sources.us.ids import Ids
+from ingest.sources.us.rules import DELEGATE_AREAS
 from ingest.sources.us.states import STATES
 from ingest.words import slug, vote_choice
 
@@ -49,7 +50,13 @@ def ballot_of(ids: Ids, word: str, voter: Voter) -> Ballot:
     raw = None if slug(word) in _PLAIN_WORDS else tidy(word)
     name = f"{voter.first_name or ''} {voter.last_name}" if voter.last_name else voter.display_name
     vote = Vote(member, choice, party.id if party else None, raw)
-    return Ballot(vote, Legislator(member, tidy(name)), party, voter)
+    return Ballot(vote, Legislator(member, tidy(name), area=delegate_area(voter.state)), party, voter)
+
+
+def delegate_area(state: str | None) -> str | None:
+    """The area of a member from ``state``, if that makes them a delegate."""
+    code = (state or "").strip().upper()
+    return code if code in DELEGATE_AREAS else None
 
 
 def checked(

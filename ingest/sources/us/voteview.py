@@ -5,11 +5,11 @@ The NOMINATE scores and ``prob`` are fitted on the votes, and ``dtl_desc`` may t
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from operator import itemgetter
 
-from graphstore.records import Document, Legislator, RollCall, Vote
+from graphstore.records import Document, Legislator, Office, RollCall, Vote
 from graphstore.vocabulary import Choice
 from ingest import limits
 from ingest.errors import BadFile, Skip, quoted
@@ -17,6 +17,8 @@ from ingest.formats.files import UNPACKING_ERRORS, File
 from ingest.formats.tabular import Table, find_table, find_tables, whole_number
 from ingest.sources.us import ranks
 from ingest.sources.us.ids import Ids, ids_for
+from ingest.sources.us.offices import elected_speaker
+from ingest.sources.us.voters import Ballot, delegate_area
 from ingest.sources.us.voteview_tables import (
     MEMBERS,
     ROLL_CALLS,
@@ -28,6 +30,9 @@ from ingest.sources.us.voteview_tables import (
     sitting_of,
 )
 from ingest.words import is_placeholder
+
+FORMATS = ("voteview-members", "voteview-rollcalls", "voteview-votes")
+VERSION = 2
 
 VOTES = ("congress", "chamber", "rollnumber", "icpsr", "cast_code")
 #: Paired and announced members did not vote, and are not in the official count. Code 0 is "not a member".
@@ -82,7 +87,9 @@ def _members(ids: Ids, table: Table) -> Iterator[Document]:
             # One who switches party gets a second ICPSR id.
             earlier = people.get(member.id, Legislator(member.id))
             aliases = {*earlier.aliases, f"{ids.legislature}:icpsr:{icpsr}"} - {member.id}
-            people[member.id] = Legislator(member.id, member.name, tuple(sorted(aliases)))
+            people[member.id] = Legislator(
+                member.id, member.name, tuple(sorted(aliases)), area=delegate_area(member.voter.state)
+            )
         yield Document(
             file=table.file.path,
             format="voteview-members",
@@ -131,15 +138,36 @@ def _votes(ids: Ids, table: Table) -> Iterator[Document]:
                 f"{short} roll calls list far fewer votes than their totals and are marked partial"
             )
         parties = dict.fromkeys(member.party for member in members.get(sitting, {}).values())
+        elected = _speakers(ids, members.get(sitting, {}).values(), [known[n] for n in known if n in cast])
         yield Document(
             file=table.file.path,
             format="voteview-votes",
             key=f"{sitting.alias(ids, min(cast))}:votes",
             rank=ranks.VOTEVIEW_VOTES,
-            records=tuple(records),
-            hints=tuple(filter(None, parties)),
+            records=(*records, *elected),
+            hints=(*filter(None, parties), *elected.values()),
             warnings=tuple(warnings),
         )
+
+
+def _speakers(ids: Ids, members: Iterable[Member], questions: Iterable[Question]) -> dict[Office, Office]:
+    """The spells that elections begin, each with its hint."""
+    people = {member.id: member for member in members}.values()
+    ballots = [
+        Ballot(
+            Vote(one.id, "other", one.party.id if one.party else None),
+            Legislator(one.id, one.name),
+            one.party,
+            one.voter,
+        )
+        for one in people
+    ]
+    elections = (
+        elected_speaker(ids, question.result, question.yeas, question.nays, day, ballots)
+        for question in questions
+        if question.roll_call.kind == "leadership" and (day := question.roll_call.date)
+    )
+    return dict({spell.id: (spell, hint) for spell, hint in filter(None, elections)}.values())
 
 
 def _cast(
@@ -202,9 +230,9 @@ def _each_once(rollnumber: int, listed: list[Vote]) -> tuple[Vote, ...]:
 def _with_votes(alias: str, question: Question | None, votes: tuple[Vote, ...]) -> RollCall:
     if question is None:
         return RollCall(alias, votes=votes, lists_absent=True, partial=False)
-    partial = sum(vote.choice in ("yes", "no") for vote in votes) < 0.9 * question.total
+    partial = sum(vote.choice in ("yes", "no") for vote in votes) < 0.9 * (question.yeas + question.nays)
     if question.roll_call.kind == "leadership":
-        # The two leading candidates are coded as yea and nay.
+        # The leading candidate is coded as yea, and the others as nay.
         votes = tuple(Vote(v.legislator, "other", v.party) if v.choice in ("yes", "no") else v for v in votes)
     return RollCall(question.roll_call.id, votes=votes, lists_absent=not partial, partial=partial)
 

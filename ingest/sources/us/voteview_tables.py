@@ -7,17 +7,20 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from graphstore.records import Party, Record, RollCall
+from graphstore.vocabulary import THRESHOLDS, Threshold
 from ingest import limits
 from ingest.errors import BadFile
 from ingest.formats.dates import is_day_first, parse_date
 from ingest.formats.decoding import tidy
 from ingest.formats.tabular import Table, whole_number
 from ingest.sources.us.ids import Ids, chamber_letter, session_year
-from ingest.sources.us.questions import VACATED, classify, infer_threshold, result_of
+from ingest.sources.us.questions import VACATED, classify, result_of, stated_threshold
+from ingest.sources.us.voters import Voter
 from ingest.words import is_placeholder
 
 MEMBERS = ("congress", "chamber", "icpsr", "party_code", "bioname")
 ROLL_CALLS = ("congress", "chamber", "rollnumber", "date")
+_MONTHS = {"jan": "1", "feb": "2", "mar": "3", "may": "5"}
 _PARTIES = {
     1: "Federalist",
     13: "Democratic Republican",
@@ -46,13 +49,17 @@ class Member(NamedTuple):
     id: str
     name: str | None
     party: Party | None
+    #: As a roll call would list them.
+    voter: Voter
 
 
 class Question(NamedTuple):
     roll_call: RollCall
     hints: tuple[Record, ...]
-    #: Yes and no votes, as the row states them.
-    total: int
+    #: As the row states them. In an election the leader's votes are the yeas, and all others' the nays.
+    yeas: int
+    nays: int
+    result: str
 
 
 def sitting_of(congress: str, chamber: str, line: int) -> Sitting | None:
@@ -76,6 +83,7 @@ def read_members(ids: Ids, table: Table) -> dict[Sitting, dict[int, Member]]:
                 ids.member(row.get("bioguide_id")) or f"{ids.legislature}:icpsr:{icpsr}",
                 _name(row["bioname"]),
                 ids.party(_PARTIES.get(code, f"Party {code}")) if code else None,
+                Voter(display_name=row["bioname"], state=row.get("state_abbrev")),
             )
             if members[sitting].setdefault(icpsr, member).id != member.id:
                 raise BadFile(f"icpsr {icpsr} is given to two members", line)
@@ -127,15 +135,22 @@ def _question(
         question=": ".join(filter(None, [wording, detail])) or None,
         form=form,
         kind=kind,
-        inferred_threshold=infer_threshold(
-            chamber, wording, date, subject, citation.upper().startswith("PN")
-        ),
+        threshold=_threshold(_text(row, "majority_requirement")),
         result="other" if vacated or kind == "leadership" else result_of(result),
         bill=ids.cited_bill(citation, congress),
         # Until a source gives its votes.
         partial=True,
     )
-    return Question(record, hints, _number(row, "yea_count", line) + _number(row, "nay_count", line))
+    return Question(record, hints, _number(row, "yea_count", line), _number(row, "nay_count", line), result)
+
+
+def _threshold(text: str) -> Threshold | None:
+    """A spreadsheet takes 3/5 for a date, which it writes back as 5-Mar, 03/05/2026 or the like."""
+    if text in ("", *THRESHOLDS):
+        return stated_threshold(text)
+    parts = {_MONTHS.get(part, part.lstrip("0")) for part in re.findall(r"\d+|[a-z]{3}", text.lower())}
+    shares = [share for share in THRESHOLDS if set(share.split("/")) <= parts]
+    return shares[0] if len(shares) == 1 else None
 
 
 def _text(row: dict[str, str], column: str) -> str:

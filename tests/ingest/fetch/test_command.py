@@ -3,10 +3,11 @@
 import datetime as dt
 
 from graphstore.export import export
-from ingest.fetch import Downloader, fetch_uk
+from ingest.source import Wanted
+from ingest.sources import uk
 from learners.model import Training, Workspace, model_class
 from learners.view import View
-from tests.ingest.fetch.test_downloader import zipped
+from tests.ingest.fetch.test_downloader import fetch, zipped
 from tests.ingest.uk.sources import write_links
 from tests.ingest.uk.test_links import GOOD
 from tests.ingest.us.samples import SAMPLES
@@ -27,7 +28,7 @@ def test_fetch_us_loads_what_it_can_and_reports_the_rest(publishers, graph, cli)
 
     done = cli("fetch", "us", "--congress", "113", "--json", env=publishers.environment, status=1)
     downloads = done.json()["downloads"]
-    assert (downloads["downloaded"], len(downloads["failures"]), len(downloads["missing"])) == (6, 3, 7)
+    assert (downloads["downloaded"], len(downloads["failures"]), len(downloads["missing"])) == (6, 3, 8)
     assert "H113_votes.csv: the publisher has no such file" in done.stderr
     assert graph.read(AMENDMENT_VOTES) == [
         {"roll_call": "us:s7-113.2013", "sponsor": "us:M900006", "votes": 3}
@@ -68,11 +69,9 @@ def test_real_revisions_lead_to_the_latest(publishers, corpus, tmp_path):
         publishers.publish("hansard_url", path.name, path.read_bytes())
     for path in corpus.glob("uk/motions/*.parquet"):
         publishers.publish("uk_motions_url", path.name, path.read_bytes())
-    urls = {name: publishers.urls[f"uk_{name}"] for name in ("members_url", "motions_url")}
-    with Downloader(tmp_path, 0) as downloader:
-        day = dt.date(2009, 10, 27)
-        fetch_uk(downloader, day, day, hansard_url=publishers.urls["hansard_url"], **urls)
-    assert [path.name for path in downloader.fetched.paths] == [
+    day = dt.date(2009, 10, 27)
+    fetched = fetch(uk.SOURCE, Wanted(legislature="uk", since=day, until=day), publishers, tmp_path)
+    assert [path.name for path in fetched.paths] == [
         "debates2009-10-27d.xml",
         "division-links.parquet",
     ]

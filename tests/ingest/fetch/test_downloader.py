@@ -6,7 +6,10 @@ from email.utils import format_datetime
 
 import pytest
 
-from ingest.fetch import Downloader, fetch_uk, fetch_us
+from ingest.fetch import Downloader
+from ingest.reading import read_path
+from ingest.source import Wanted
+from ingest.sources import uk, us
 from tests.ingest.uk.sources import Day, people
 from workers.errors import RequestError
 from workers.flows.fetch import parse_congresses
@@ -28,6 +31,12 @@ def hansard(date, letter, latest="yes"):
     return f"debates{date}{letter}.xml", day.xml()
 
 
+def fetch(source, wanted, publishers, folder):
+    with Downloader(folder, 0, read_path) as downloader:
+        source.fetch(downloader, wanted, **{name: publishers.urls[name] for name in source.addresses})
+    return downloader.fetched
+
+
 @pytest.fixture
 def pauses():
     return []
@@ -38,7 +47,9 @@ def get(publishers, tmp_path, pauses):
     """Fetches these names with a delay of 10 s, which is noted and not waited for."""
 
     def run(*names, **options):
-        with Downloader(tmp_path, 10, sleep=lambda seconds: pauses.append(round(seconds, -1))) as downloader:
+        with Downloader(
+            tmp_path, 10, read_path, sleep=lambda seconds: pauses.append(round(seconds, -1))
+        ) as downloader:
             for name in names:
                 downloader.add(publishers.urls["uk_members_url"], name, name, **options)
         return downloader.fetched
@@ -148,11 +159,8 @@ def days(publishers, tmp_path):
 
     def run():
         publishers.log.clear()
-        urls = {name: publishers.urls[f"uk_{name}"] for name in ("members_url", "motions_url")}
-        with Downloader(tmp_path, 0) as downloader:
-            first, last = dt.date(2031, 3, 3), dt.date(2031, 3, 5)
-            fetch_uk(downloader, first, last, hansard_url=publishers.urls["hansard_url"], **urls)
-        return [path.name for path in downloader.fetched.paths]
+        wanted = Wanted(legislature="uk", since=dt.date(2031, 3, 3), until=dt.date(2031, 3, 5))
+        return [path.name for path in fetch(uk.SOURCE, wanted, publishers, tmp_path).paths]
 
     return run
 
@@ -177,18 +185,17 @@ def test_with_no_list_the_letters_are_followed_to_the_latest(publishers, days):
 
 
 def test_the_addresses_of_a_congress(publishers, tmp_path):
-    urls = {name: publishers.urls[name] for name in ("legislators_url", "voteview_url", "govinfo_url")}
-    with Downloader(tmp_path, 0) as downloader:
-        fetch_us(downloader, [99, 108, 118], bill_text=True, **urls)
+    fetch(us.SOURCE, Wanted(legislature="us", sessions=(99, 108, 118), bill_text=True), publishers, tmp_path)
     asked = {path for path, _, _ in publishers.log}
     assert asked >= {
         "/congress-legislators/legislators-historical.json",
+        "/congress-legislators/executive.json",
         "/static/data/out/votes/S099_votes.csv",
         "/static/data/out/rollcalls/H118_rollcalls.csv",
         "/bulkdata/BILLSTATUS/108/hconres/BILLSTATUS-108-hconres.zip",
         "/bulkdata/BILLS/118/2/s/BILLS-118-2-s.zip",
     }
-    assert len(asked) == 2 + 3 * 6 + 2 * 8 + 16
+    assert len(asked) == 3 + 3 * 6 + 2 * 8 + 16
 
 
 def test_congress_numbers():

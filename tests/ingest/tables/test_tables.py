@@ -165,3 +165,19 @@ def test_a_damaged_table_gives_records_or_a_clear_rejection(tmp_path, name, data
     write(tmp_path / "members.csv", TABLES["members"])
     path = write(tmp_path / f"{name}.csv", data.draw(damaged(TABLES[name])))
     assert_records_or_a_clear_rejection(list(read_path(path, "isle")))
+
+
+def test_each_roll_call_says_for_itself_whether_it_lists_the_absent(tmp_path):
+    votes = TABLES["votes"] + "v3,2024-07-03,Quorum call,,,,,1,present\nv3,2024-07-03,,,,,,2,excused\n"
+    found = records(tmp_path, votes=votes)["votes"]
+    calls = [found[f"isle:v{number}"] for number in (1, 2, 3)]
+    assert [call.lists_absent for call in calls] == [True, False, False]
+    assert [call.kind for call in calls] == ["passage", "procedural", "quorum"]
+    assert not any(call.inferred_threshold for call in calls)
+
+
+def test_part_of_a_members_name_is_pointed_out_and_never_merged(tmp_path):
+    votes = "roll_call_id,date,name,vote\nv1,2024-03-25,Vale,yes\nv1,2024-03-25,Tom Other,no\n"
+    [document] = outcomes(tmp_path, votes=votes)["votes"]
+    assert [vote.legislator for vote in document.records[0].votes] == ["isle:vale", "isle:tom-other"]
+    assert len(document.warnings) == 1 and "'Vale' is kept apart from 'Una Vale'" in document.warnings[0]

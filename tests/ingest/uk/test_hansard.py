@@ -191,3 +191,12 @@ def test_files_that_do_not_load(put, tmp_path, old, new, outcome, words):
     (found,) = read_path(tmp_path / "day.xml")
     assert isinstance(found, outcome)
     assert words in (found.cause if outcome is Rejected else found.reason)
+
+
+def test_the_declared_figures_are_kept_beside_the_names(tmp_path):
+    day = Day()
+    day.opens_bill()
+    day.divides(counts=(335, 260))
+    day.divides(counts=("", ""))
+    figures = [(one.official_yes, one.official_no) for one in Read(day.write(tmp_path)).roll_calls]
+    assert figures == [(335, 260), (None, None)]

@@ -194,7 +194,7 @@ CLERK_XML = """\
 <vote-result>Passed</vote-result>
 <action-date>16-May-2013</action-date>
 <vote-desc>Café Lanterns Act</vote-desc>
-<vote-totals><totals-by-vote><yea-total>2</yea-total></totals-by-vote></vote-totals>
+<vote-totals><totals-by-vote><yea-total>2</yea-total><nay-total>1</nay-total></totals-by-vote></vote-totals>
 </vote-metadata>
 <vote-data>
 <recorded-vote><legislator name-id="M900002" party="R" state="NM">Muñoz-Testa</legislator>

@@ -68,8 +68,16 @@ def test_an_ambiguous_date_needs_a_clue(read, tmp_path):
 
 
 def test_the_projects_other_lists_are_skipped(tmp_path):
-    presidents = LEGISLATORS_YAML.replace("type: rep", "type: prez")
     social = "- id:\n    bioguide: Q900001\n  social:\n    twitter: quill\n"
-    for content in (presidents, social):
-        (outcome,) = read_path(write(tmp_path / "other.yaml", content), named=False)
-        assert isinstance(outcome, Skipped)
+    (outcome,) = read_path(write(tmp_path / "other.yaml", social), named=False)
+    assert isinstance(outcome, Skipped)
+
+
+def test_a_senator_has_a_class_and_a_delegate_an_area(read):
+    terms = read(LEGISLATORS_YAML.replace("type: sen", "type: sen\n    class: 3")).records[0].terms
+    assert [term.seat for term in terms] == [None, "3"]
+    assert [one.area for one in read(LEGISLATORS_CSV.replace("rep,NM", "rep,GU")).records] == [
+        None,
+        "GU",
+        None,
+    ]

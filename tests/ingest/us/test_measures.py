@@ -95,9 +95,7 @@ def test_billstatus(read):
 def test_billstatus_tells_what_a_senate_vote_was_on_but_not_its_result(read):
     assert {record for record in read(BILLSTATUS) if isinstance(record, RollCall)} == {
         RollCall("us:s7-113.2013", amendment="us:samdt12-113", inferred_threshold="3/5"),
-        RollCall(
-            "us:s9-113.2013", form="On Concurring in an Amendment", kind="passage", inferred_threshold="1/2"
-        ),
+        RollCall("us:s9-113.2013", form="On Concurring in an Amendment", kind="passage"),
     }
     lost = BILLSTATUS.replace("having achieved", "not having achieved").replace(
         "was agreed", "was not agreed"

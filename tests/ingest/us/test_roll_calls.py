@@ -1,9 +1,10 @@
 import datetime as dt
 
 import pytest
+from msgspec.structs import replace
 
 from graphstore.records import Amendment, Bill, Legislator, Party, Session, Sponsorship, Vote
-from ingest.sources.us.questions import classify, infer_threshold, result_of
+from ingest.sources.us.questions import classify, result_of
 from tests.ingest.us.samples import (
     CLERK_XML,
     FABLE_OH,
@@ -70,7 +71,8 @@ def test_senators_vote_under_lis_ids_and_name_their_amendment(read):
 @pytest.mark.parametrize(("xml", "data"), [(CLERK_XML, vote()), (SENATE_XML, senate_vote())])
 def test_the_chambers_xml_says_the_same_as_data_json(read, xml, data):
     from_xml, from_json = read(xml), read(data)
-    assert from_xml.records == from_json.records
+    assert (from_xml.records[0].official_yes, from_xml.records[0].official_no) == (2, 1)
+    assert from_json.records == (replace(from_xml.records[0], official_yes=None, official_no=None),)
     assert set(from_xml.hints) == set(from_json.hints)
 
 
@@ -261,12 +263,3 @@ def test_results_say_whether_the_question_was_carried():
         assert result_of(text) == "passed"
     for text in ("Motion to Table Failed", "Veto Sustained", "Amendment Not Germane", "Bill Defeated"):
         assert result_of(text) == "failed"
-
-
-def test_cloture_on_nominations_follows_the_rules_of_its_day():
-    def needed(year, post):
-        return infer_threshold("s", "On the Cloture Motion", dt.date(year, 6, 1), post, nomination=True)
-
-    justice = "to be an Associate Justice of the Supreme Court"
-    assert [needed(year, "to be a Judge") for year in (2013, 2014)] == ["3/5", "1/2"]
-    assert [needed(year, justice) for year in (2016, 2017)] == ["3/5", "1/2"]

@@ -31,12 +31,19 @@ def test_members_leave_out_the_president_and_join_a_switchers_ids(tmp_path):
     )
 
 
-def test_roll_calls_take_the_clerks_ids_and_an_inferred_threshold(tmp_path):
+def test_roll_calls_take_the_clerks_ids_and_leave_the_threshold_to_the_rules(tmp_path):
     amendment, cloture = document(tables(tmp_path)[1]).records
     assert (amendment.id, amendment.kind, amendment.bill) == ("us:s7-113.2013", "amendment", "us:hr45-113")
     assert amendment.question == "On the Amendment: HR45 To count lanterns, in cafés."
     assert (cloture.id, cloture.date, cloture.bill) == ("us:s1-113.2014", dt.date(2014, 6, 4), None)
-    assert (cloture.threshold, cloture.inferred_threshold) == (None, "1/2")
+    assert (cloture.threshold, cloture.inferred_threshold) == (None, None)
+
+
+@pytest.mark.parametrize("stated", ["3/5", "5-Mar", "03/05/2026"])
+def test_a_stated_majority_is_read_even_after_a_spreadsheet_made_a_date_of_it(tmp_path, stated):
+    header, first, second = VOTEVIEW_ROLLCALLS.splitlines()
+    rollcalls = f"majority_requirement,{header}\n{stated},{first}\nNA,{second}\n"
+    assert [call.threshold for call in document(tables(tmp_path, rollcalls)[1]).records] == ["3/5", None]
 
 
 def test_votes_have_the_party_of_the_day_and_pairs_do_not_count(tmp_path):

@@ -7,6 +7,7 @@ from string import ascii_lowercase
 
 from ingest.fetch.downloader import Downloader
 from ingest.formats.files import on_disk
+from ingest.source import Wanted
 
 _NAME = re.compile(r"debates(\d{4}-\d\d-\d\d)([a-z])\.xml")
 _SUPERSEDED = re.compile(r"""<publicwhip\b[^>]*\blatest\s*=\s*["']no""", re.IGNORECASE)
@@ -15,15 +16,10 @@ _LETTERS_TRIED = 8
 
 
 def fetch_uk(
-    downloader: Downloader,
-    since: dt.date,
-    until: dt.date,
-    *,
-    members_url: str,
-    hansard_url: str,
-    motions_url: str,
+    downloader: Downloader, wanted: Wanted, *, uk_members_url: str, hansard_url: str, uk_motions_url: str
 ) -> None:
-    downloader.add(members_url, "people.json", "uk/members/people.json")
+    since, until = wanted.since, wanted.until
+    downloader.add(uk_members_url, "people.json", "uk/members/people.json")
     folder = downloader.folder / "uk/debates"
     listed = _latest_letters(downloader.listing(hansard_url))
     held = _latest_letters(" ".join(path.name for path in folder.glob("debates*.xml")))
@@ -31,8 +27,8 @@ def fetch_uk(
         if not listed or day in listed:
             _fetch_day(downloader, hansard_url, folder, day, max(listed.get(day, "a"), held.get(day, "a")))
         downloader.fetched.paths += _latest_copy(folder, day)
-    downloader.add(motions_url, "motions.parquet", "uk/motions/motions.parquet", companion=True)
-    downloader.add(motions_url, "division-links.parquet", "uk/motions/division-links.parquet")
+    downloader.add(uk_motions_url, "motions.parquet", "uk/motions/motions.parquet", companion=True)
+    downloader.add(uk_motions_url, "division-links.parquet", "uk/motions/division-links.parquet")
 
 
 def _latest_letters(text: str) -> dict[str, str]:

@@ -1,0 +1,117 @@
+"""A user's rules, in YAML, JSON or TOML. docs/rules.md describes the file."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import Any
+
+import msgspec
+
+from graphstore.records import LOAD_ORDER, Document, Rulebook, rulebook_id
+from graphstore.rules import ChamberRules, QuestionRule, Rules, Seats, local_name
+from ingest.errors import BadFile, quoted
+from ingest.formats.dates import parse_date
+from ingest.formats.files import File
+from ingest.formats.structured import parse_json, parse_toml, parse_yaml
+from ingest.formats.tabular import column_name
+from ingest.sources.tables.sheet import RANK, words
+from ingest.sources.tables.votes import THRESHOLDS
+from ingest.words import slug
+
+FORMATS = ("rules",)
+VERSION = 1
+
+_YAML_KEY = r"(?i)(?<![^\r\n])[ \t]*[\"']?(?:{})[\"']?[ \t]*:"
+_JSON_KEY = r'(?i)"(?:{})"\s*:'
+_TOML_KEY = r"(?i)(?<![^\r\n])[ \t]*(?:\[+ *)?(?:rules\.)?(?:{}) *[].=]"
+_TRUTH = words({True: "true yes y on 1", False: "false no n off 0"})
+_TIES = words({"fails": "fails fail failed", "passes": "passes pass passed"})
+_LISTS = ("kinds", "forms", "delegate_areas")
+_FLAGS = ("single_member_areas", "lists_everyone", "delegates")
+
+
+def recognises(file: File) -> bool:
+    """Other programs' settings have a key called ``rules`` too."""
+    key = _key_pattern(file)
+    has_rules, has_parts = (
+        bool(re.search(key.format(names), file.start)) for names in ("rules", "chambers|questions")
+    )
+    if PurePosixPath(file.name).stem.lower() == "rules":
+        return has_rules or has_parts
+    return has_rules and has_parts and file.suffix not in (".md", ".rst", ".py", ".html")
+
+
+def read(file: File, legislature: str | None) -> Iterator[Document]:
+    if legislature is None:
+        raise BadFile("states a legislature's rules: name it with --legislature NAME")
+    parse = {_YAML_KEY: parse_yaml, _JSON_KEY: parse_json, _TOML_KEY: parse_toml}[_key_pattern(file)]
+    stated = _fields(parse(file, dict[str, Any]), "the file", ("rules", *Rules.__struct_fields__))
+    if "rules" in stated:
+        stated = _fields(stated, "the file", ("rules",))
+        stated = _fields(stated["rules"], "rules", Rules.__struct_fields__)
+    rules = Rules(
+        chambers=_entries(stated.get("chambers"), "chamber", ChamberRules),
+        questions=_entries(stated.get("questions"), "question rule", QuestionRule),
+    )
+    for number, rule in enumerate(rules.questions, 1):
+        if not rule.settles():
+            raise BadFile(f"question rule {number} has only conditions; say what holds, such as share: 2/3")
+    yield Document(
+        file=file.path,
+        format="rules",
+        key=f"{rulebook_id(legislature)}:{file.path}",
+        revision=LOAD_ORDER,
+        rank=RANK,
+        records=(Rulebook(rulebook_id(legislature), rules),),
+    )
+
+
+def _key_pattern(file: File) -> str:
+    if file.start.startswith("{") and file.suffix not in (".yaml", ".yml"):
+        return _JSON_KEY
+    is_toml = file.suffix == ".toml" or re.search(r"(?m)^\[+rules\b", file.start)
+    return _TOML_KEY if is_toml else _YAML_KEY
+
+
+def _fields(value: object, place: str, known: tuple[str, ...]) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise BadFile(f"{place} must be a mapping, with keys such as {known[0]}")
+    fields = {column_name(str(key)): item for key, item in value.items()}
+    for key in fields.keys() - set(known):
+        raise BadFile(f"{place} has {quoted(key)}, which is not one of {', '.join(known)}")
+    return {key: item for key, item in fields.items() if item is not None}
+
+
+def _entries(listed: object, name: str, kind: Any) -> tuple[Any, ...]:
+    if not isinstance(listed, list | None):
+        raise BadFile(f"each {name} must be an item of a list")
+    entries = []
+    for number, entry in enumerate(listed or (), 1):
+        fields = _fields(entry, f"{name} {number}", kind.__struct_fields__)
+        try:
+            values = {key: _value(key, value) for key, value in fields.items()}
+            entries.append(msgspec.convert(values, kind, strict=False))
+        except (BadFile, msgspec.ValidationError) as error:
+            cause = re.sub(r"(.*) - at `\$\.(\w+).*", r"\2: \1", str(error))
+            raise BadFile(f"{name} {number}: {cause}; docs/rules.md lists what it may have") from None
+    return tuple(entries)
+
+
+def _value(key: str, value: Any) -> Any:
+    """A value as people type it, in the spelling that ``Rules`` has."""
+    if key in _LISTS:
+        items = [str(item).strip() for item in (value if isinstance(value, list) else [value])]
+        return list(map(slug, items)) if key == "kinds" else items
+    if key == "seats" and isinstance(value, list):
+        return _entries(value, "size", Seats)
+    if isinstance(value, list | dict) or key in ("wording", "title", "seats", "number", "least"):
+        return value
+    text = str(value).strip()
+    if key in ("since", "until"):
+        return parse_date(text)
+    if key in _FLAGS:
+        return _TRUTH.get(text.lower(), text)
+    if key in ("share", "threshold"):
+        return text.replace(" ", "") if "/" in text else THRESHOLDS.get(slug(text), text)
+    word = slug(local_name(text))
+    return _TIES.get(word, word) if key == "tie" else word

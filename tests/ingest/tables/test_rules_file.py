@@ -1,0 +1,83 @@
+import json
+from datetime import date
+
+import pytest
+
+from graphstore.rules import ChamberRules, QuestionRule, Rules, Seats
+from ingest.reading import Skipped, read_path
+from tests.ingest.saving import SAVED
+from tests.ingest.us.samples import document, write
+
+YAML = """\
+# The assemblée's rules
+rules:
+  chambers:
+    - name: Assemblée Générale
+      seats: [{number: 41, since: 2024-01-15}]
+      lists_everyone: yes
+  questions:
+    - {of: Elected}
+    - {kinds: Amendment, on: bill, yes: kills, share: 2/3, least: 10}
+"""
+TOML = """\
+[[rules.chambers]]
+name = "Assemblée Générale"
+seats = [{number = 41, since = 2024-01-15}]
+lists_everyone = true
+[[rules.questions]]
+of = "elected"
+[[rules.questions]]
+kinds = ["amendment"]
+on = "bill"
+yes = "kills"
+share = "two-thirds"
+least = 10
+"""
+CHAMBER = {
+    "name": "assemblee-generale",
+    "seats": [{"number": 41, "since": "2024-01-15"}],
+    "lists_everyone": True,
+}
+QUESTION = {"kinds": ["amendment"], "on": "bill", "yes": "kills", "share": "2/3", "least": 10}
+JSON = json.dumps({"rules": {"chambers": [CHAMBER], "questions": [{"of": "elected"}, QUESTION]}}, indent=1)
+RULES = Rules(
+    chambers=(
+        ChamberRules(
+            name="assemblee-generale", seats=(Seats(number=41, since=date(2024, 1, 15)),), lists_everyone=True
+        ),
+    ),
+    questions=(
+        QuestionRule(of="elected"),
+        QuestionRule(kinds=("amendment",), on="bill", yes="kills", share="2/3", least=10),
+    ),
+)
+
+
+@pytest.mark.parametrize(("name", "text"), [("a.yml", YAML), ("a.toml", TOML), ("a.json", JSON)])
+def test_any_format_saved_any_way_gives_the_same_rules(tmp_path, name, text):
+    for way, save in SAVED.items():
+        [rulebook] = document(write(tmp_path / name, save(text)), "isle").records
+        assert (rulebook.id, rulebook.rules) == ("isle:rules", RULES), way
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("least", "lest", "question rule 2 has 'lest', which is not one of chamber, kinds"),
+        ("2/3", "4/6", "question rule 2: write the share 4/6 as 2/3"),
+        ("2/3", "0.66", "'0.66' is not a share"),
+        ("Elected", "everyone", "question rule 1: of: Invalid enum value 'everyone'"),
+        ("of: Elected", "wording: charter", "question rule 1 has only conditions"),
+        ("41", "many", "chamber 1: size 1: number: Expected `int`"),
+        ("  questions:", "questions:", "the file has 'questions'"),
+        ("{of", "{{of", "is not valid YAML"),
+    ],
+)
+def test_a_mistake_is_named(tmp_path, old, new, words):
+    [rejected] = read_path(write(tmp_path / "a.yaml", YAML.replace(old, new)), "isle")
+    assert words in rejected.cause
+
+
+def test_another_programs_rules_are_skipped(tmp_path):
+    [outcome] = read_path(write(tmp_path / "lint.json", '{"rules": {"semi": 2}}'), "isle", named=False)
+    assert isinstance(outcome, Skipped)
