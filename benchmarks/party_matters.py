@@ -18,7 +18,7 @@ from learners.models.party_matters.training import batches, optimizer_for, step
 from learners.tasks.member_vote.scopes import cast_votes, contested
 from learners.view import View
 from whipgraph.services import ensure
-from workers import client
+from workers.flows import train as flow
 from workers.settings import Settings as Home
 
 SINCE, UNTIL = dt.date(2005, 1, 4), dt.date(2013, 1, 2)
@@ -56,7 +56,9 @@ def epoch() -> None:
 def train() -> None:
     settings = ensure(Home.load(), redis=True, worker=True)
     started = time.perf_counter()
-    run = client.train(settings, "party-matters", legislature="us", since=SINCE, until=UNTIL)
+    run = flow.train(
+        settings, flow.TrainRequest(model="party-matters", legislature="us", since=SINCE, until=UNTIL)
+    )
     print(f"default train: {time.perf_counter() - started:.0f} s (target: under 180); by step {run.timings}")
 
 

@@ -25,10 +25,11 @@ from graphstore.snapshot import Snapshot
 from graphstore.stored import now
 from learners.model import Predictions, no_progress
 from learners.view import View
-from workers.batches import as_forecasts, save_batches, stage_batches
 from workers.flows.ingest import ingest_paths
-from workers.prediction import CHUNK
-from workers.questions import Request, ask
+from workers.flows.predict.batches import as_forecasts, save_batches, stage_batches
+from workers.flows.predict.questions import ask
+from workers.flows.predict.request import PredictRequest
+from workers.flows.predict.tasks import CHUNK
 from workers.settings import Settings
 
 CORPUS = Path(os.environ["WHIPGRAPH_CORPUS"])
@@ -100,7 +101,7 @@ def _write_back(settings: Settings) -> tuple[int, float]:
     run = runs.Run(id="benchmark", legislature="us", model="whip", created_at=now(), status="done")
     view, folder = View(Snapshot.load(settings.home / "snapshot")), settings.home / "batches"
     asked, ids, count = (
-        ask(view, Request(run=run.id, today=dt.date.today(), start=dt.date(1900, 1, 1))),
+        ask(view, PredictRequest(model=run.model, start=dt.date(1900, 1, 1))),
         [],
         0,
     )

@@ -11,8 +11,10 @@ import psutil
 
 from graphstore.forecasts.subjects import pending
 from whipgraph.services import ensure
-from workers import client
-from workers.presence import live_workers
+from workers.engine.processes import live_workers
+from workers.flows.predict.client import predict
+from workers.flows.predict.request import PredictRequest
+from workers.flows.train import TrainRequest, train
 from workers.settings import Settings
 
 SINCE, UNTIL = dt.date(2005, 1, 4), dt.date(2013, 1, 2)
@@ -28,7 +30,7 @@ def main() -> None:
             peak = max(peak, psutil.Process(worker.pid).memory_info().rss)
 
     start = time.perf_counter()
-    run = client.train(settings, "whip", legislature="us", since=SINCE, until=UNTIL, progress=watch)
+    run = train(settings, TrainRequest(model="whip", legislature="us", since=SINCE, until=UNTIL), watch)
     print(f"train on 109-112: {time.perf_counter() - start:.0f} s, {peak / 1e9:.1f} GB (target: 300 s, 6 GB)")
     print(f"by step: {run.timings}")
 
@@ -37,7 +39,7 @@ def main() -> None:
     seconds = []
     for bill in bills:
         start = time.perf_counter()
-        client.predict(settings, "whip", bill=bill)
+        predict(settings, PredictRequest(model="whip", bill=bill))
         seconds.append(time.perf_counter() - start)
     warm = statistics.median(seconds[1:])
     print(f"forecast a House bill: {warm:.2f} s warm (target: 2 s), {seconds[0]:.1f} s the first time")

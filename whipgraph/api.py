@@ -14,10 +14,13 @@ from graphstore.operations.runs import Run
 from graphstore.queries.answer import TIMEOUT, ask
 from graphstore.snapshot import Snapshot
 from learners.model import Progress, no_progress
+from learners.tasks.member_vote.draft import read_draft
 from whipgraph.services import ensure
-from workers import client
-from workers.choices import choose_legislature
+from workers.flows.checks import choose_legislature
 from workers.flows.ingest import IngestReport, ingest_paths
+from workers.flows.predict.client import PredictResult, predict
+from workers.flows.predict.request import PredictRequest
+from workers.flows.train import TrainRequest, train
 from workers.settings import Settings
 
 if TYPE_CHECKING:
@@ -86,51 +89,34 @@ class Connection:
         **options: Any,
     ) -> Run:
         """Train on a worker and make the run current. ``options`` are the model's own, like ``variant``."""
-        return client.train(
-            self._with_worker(),
-            model,
+        request = TrainRequest(
+            model=model,
             legislature=legislature,
             since=_day(since),
             until=_day(until),
             validate_from=_day(validate_from),
             seed=seed,
             options={key: str(v.absolute()) if isinstance(v, Path) else v for key, v in options.items()},
-            detach=detach,
-            progress=progress,
         )
+        return train(self._with_worker(), request, progress, detach=detach)
 
     def predict(
         self,
         model: str,
         *,
-        bill: str | None = None,
-        roll_call: str | None = None,
-        motion: str | None = None,
         start: Day | None = None,
         end: Day | None = None,
         draft: PathLike | None = None,
-        legislature: str | None = None,
-        run: str | None = None,
-        chamber: str | None = None,
-        kind: str | None = None,
         progress: Progress = no_progress,
-    ) -> client.PredictResult:
-        """Write forecasts for a bill, a roll call, a motion, a draft, or the days ``start`` to ``end``."""
-        result = client.predict(
-            self._with_worker(),
-            model,
-            bill=bill,
-            roll_call=roll_call,
-            motion=motion,
-            start=_day(start),
-            end=_day(end),
-            draft=Path(draft) if draft else None,
-            legislature=legislature,
-            run=run,
-            chamber=chamber,
-            kind=kind,
-            progress=progress,
-        )
+        **asked: Any,
+    ) -> PredictResult:
+        """Forecast a ``bill``, ``roll_call``, ``motion`` or ``draft``, or the days ``start`` to ``end``.
+
+        The other keywords are the command's options, such as ``run``, ``chamber`` and ``kind``.
+        """
+        drafted = read_draft(Path(draft)) if draft else None
+        request = PredictRequest(model=model, start=_day(start), end=_day(end), draft=drafted, **asked)
+        result = predict(self._with_worker(), request, progress)
         _warn(result.warnings)
         return result
 

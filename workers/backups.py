@@ -17,7 +17,7 @@ from graphstore.operations.forget import forget
 from learners.model import Progress, no_progress
 from workers.settings import Settings
 from workers.storage import Storage
-from workers.training import MODELS_FOLDER, weights
+from workers.weights import MODELS_FOLDER, weights
 
 
 class Contents(msgspec.Struct, frozen=True):

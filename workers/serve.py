@@ -18,31 +18,31 @@ from msgspec.structs import replace
 from redis import RedisError
 
 from graphstore.connection import GraphError
-from workers import presence, recovery
-from workers.beat import run_beat
-from workers.broker import celery_app, task_name
-from workers.execution import Executor, until_answered
+from workers.engine import processes, recovery
+from workers.engine.app import celery_app, task_name
+from workers.engine.execution import Executor, until_answered
+from workers.engine.supervisor import CANNOT_START, LOG_FORMAT
+from workers.engine.tasks import TASKS
+from workers.flows.refresh.beat import run_beat
 from workers.settings import Settings, SettingsError
-from workers.supervisor import CANNOT_START, LOG_FORMAT
-from workers.tasks import TASKS
 
 log = logging.getLogger("workers.serve")
 
 #: The modules that define tasks. None of them imports torch until a task needs it.
-TASK_MODULES = ("snapshots", "training", "prediction", "evaluation", "refresh")
+TASK_MODULES = ("export", "train", "predict.tasks", "evaluate", "reproduce", "refresh.tasks")
 
 
 class Worker:
     def __init__(self, settings: Settings, queue: str) -> None:
         self.settings = settings
-        self.app = celery_app(presence.redis_url(settings))
-        self.me = presence.arrive(settings, queue)
+        self.app = celery_app(processes.redis_url(settings))
+        self.me = processes.arrive(settings, queue)
         self.executor: Executor | None = None
 
     def serve(self, *, beat: bool) -> None:
         _in_background(self._stop_with_supervisor)
         for module in TASK_MODULES:
-            importlib.import_module(f"workers.{module}")
+            importlib.import_module(f"workers.flows.{module}")
         graph = until_answered(self.settings.graph)
         executor = self.executor = Executor(self.settings, graph, self.me.name)
 
@@ -51,7 +51,7 @@ class Worker:
 
         for name in TASKS:
             self.app.task(name=task_name(name), shared=False)(execute)
-        presence.forget_dead(self.settings)
+        processes.forget_dead(self.settings)
         _in_background(partial(recovery.tidy, self.settings, graph))
         _repeat(executor.heartbeat, min(1, self.settings.lease_seconds / 4))
         _repeat(partial(self._recover, executor), 2)
@@ -76,7 +76,7 @@ class Worker:
 
     def _report(self) -> None:
         job = self.executor.job if self.executor else None
-        presence.report(self.settings, replace(self.me, job=job.id if job else None))
+        processes.report(self.settings, replace(self.me, job=job.id if job else None))
 
     def _recover(self, executor: Executor) -> None:
         recovery.recover(self.settings, executor.graph, None if executor.job else self.me.queue)

@@ -13,11 +13,12 @@ from graphstore.load import load
 from graphstore.operations import runs, schedules
 from tests.graphstore.contents import contents, rows
 from tests.graphstore.documents import document, member, roll_call
-from workers import client, scheduling
+from tests.workers.asking import predict, train
 from workers.backups import restore_backup, save_backup
 from workers.flows.ingest import ingest_paths
+from workers.flows.refresh import scheduling
 from workers.storage import Storage
-from workers.training import weights
+from workers.weights import weights
 
 ODD = "odd `label`) \\u0060"
 LABELS = [*schema.NODES, *schema.INTERNAL.keys() - {"Meta", "Job"}, ODD]
@@ -54,8 +55,8 @@ def rewritten(path, changes):
 def test_graph_models_and_schedules_come_back_whole(demo_graph, worker, generated, cli, tmp_path):
     graph, file = demo_graph, tmp_path / "new folder" / "all.zip"
     quick = {"party_trees": 10, "member_epochs": 1}
-    run = client.train(worker, "whip", until=dt.date(2024, 6, 1), options=quick)
-    before = client.predict(worker, "whip", bill=generated.pending_bills[0])
+    run = train(worker, "whip", until=dt.date(2024, 6, 1), options=quick)
+    before = predict(worker, "whip", bill=generated.pending_bills[0])
     schedules.add(graph, scheduling.new_schedule("yearly", "demo", "@yearly", "UTC", schedules.Plan()))
     graph.write(USERS_OWN, odd=ODD)
     expected = everything(graph)
@@ -70,8 +71,8 @@ def test_graph_models_and_schedules_come_back_whole(demo_graph, worker, generate
 
     cli("restore", file, "--replace")
     assert everything(graph) == expected
-    assert client.predict(worker, "whip", bill=generated.pending_bills[0]).members == before.members
-    assert client.predict(worker, "whip", bill=generated.pending_bills[1]).created == 1
+    assert predict(worker, "whip", bill=generated.pending_bills[0]).members == before.members
+    assert predict(worker, "whip", bill=generated.pending_bills[1]).created == 1
     assert ingest_paths(graph, [generated.folder], legislature="demo").files_read == 0
 
     Storage(worker).remove(weights(run.id))

@@ -4,7 +4,7 @@ import pytest
 
 from graphstore.operations import runs
 from workers.errors import RequestError
-from workers.evaluation_client import Evaluation
+from workers.flows.evaluate import EvaluateRequest
 
 QUICK = ["--variant", "meta-only", "--set", "epochs=2"]
 
@@ -21,7 +21,7 @@ QUICK = ["--variant", "meta-only", "--set", "epochs=2"]
 )
 def test_dates_that_make_no_sense_are_refused(dates, message):
     with pytest.raises(RequestError, match=message):
-        Evaluation(model="whip", **dates)
+        EvaluateRequest(model="whip", **dates)
 
 
 def test_evaluate_and_reproduce_through_a_worker(demo_graph, worker, cli, tmp_path):

@@ -16,10 +16,12 @@ from graphstore.queries.table import Table
 from whipgraph.cli.common import Json, started
 from whipgraph.cli.output import note, print_json, print_table, progress, say
 from whipgraph.demo import LEGISLATURE, Generated, Size, generate
-from workers import client
 from workers.backups import forget_legislature
 from workers.errors import JobError
 from workers.flows.ingest import ingest_paths
+from workers.flows.predict.client import predict
+from workers.flows.predict.request import PredictRequest
+from workers.flows.train import TrainRequest, train
 from workers.settings import Settings
 
 # The generated sittings run to the end of 2024. The last months are kept back for a backtest.
@@ -72,17 +74,15 @@ def _load(settings: Settings, size: Size, seed: int) -> Generated:
 def _forecast(settings: Settings, generated: Generated) -> Forecast:
     """Train, backtest and forecast every pending bill. Returns the closest call."""
     with progress("Training") as update:
-        run = client.train(
-            settings,
-            "whip",
-            legislature=LEGISLATURE,
-            until=_TRAINED_UNTIL,
-            progress=lambda step, done, total: update("Training", done, total),
-        )
+        request = TrainRequest(model="whip", legislature=LEGISLATURE, until=_TRAINED_UNTIL)
+        run = train(settings, request, lambda step, done, total: update("Training", done, total))
     note(f"3/4 Trained {run.id} on a worker, up to {_TRAINED_UNTIL}")
     start, end = _BACKTEST
-    backtest = client.predict(settings, "whip", legislature=LEGISLATURE, start=start, end=end)
-    ahead = [client.predict(settings, "whip", bill=bill).forecasts[0] for bill in generated.pending_bills]
+    backtest = predict(settings, PredictRequest(model="whip", legislature=LEGISLATURE, start=start, end=end))
+    ahead = [
+        predict(settings, PredictRequest(model="whip", bill=bill)).forecasts[0]
+        for bill in generated.pending_bills
+    ]
     note(f"4/4 Wrote forecasts for {len(backtest.forecasts)} later roll calls and {len(ahead)} pending bills")
     return min(ahead, key=lambda forecast: abs((forecast.p_pass or 0) - 0.5))
 

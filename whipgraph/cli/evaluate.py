@@ -24,7 +24,7 @@ from whipgraph.cli.jobs import (
     model_options,
 )
 from whipgraph.cli.output import note, print_json, print_table, say
-from workers import evaluation_client
+from workers.flows import evaluate as flow
 
 
 def evaluate(
@@ -66,7 +66,7 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Train up to --until, then score later roll calls beside the baselines. The run is never current."""
-    asked = evaluation_client.Evaluation(
+    request = flow.EvaluateRequest(
         model=model,
         legislature=legislature,
         since=since,
@@ -84,7 +84,7 @@ def evaluate(
         raise typer.BadParameter(f"cannot write the report in {folder}: name another place with --report")
     settings = started(redis=True, worker=True)
     with following(f"Evaluating {model}") as progress:
-        run = evaluation_client.evaluate(settings, asked, progress)
+        run = flow.evaluate(settings, request, progress)
     scores = {"model": model, "legislature": run.legislature, **run.metrics}
     scores |= {"run": run.id, "seed": run.seed, "snapshot": run.snapshot}
     if report_file or rolling:

@@ -9,7 +9,7 @@ import typer
 from graphstore.export import export as export_snapshot
 from whipgraph.cli.common import Json, Legislature, date_option, open_graph
 from whipgraph.cli.output import print_json, print_table, progress, say
-from workers.choices import choose_legislature
+from workers.flows.checks import choose_legislature
 
 
 def export(

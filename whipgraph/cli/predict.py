@@ -8,11 +8,12 @@ import typer
 
 from graphstore.connection import Row
 from graphstore.forecasts import Forecast
+from learners.tasks.member_vote.draft import read_draft
 from whipgraph.cli.common import Json, Legislature, date_option, started
 from whipgraph.cli.jobs import ModelName, following, print_records
 from whipgraph.cli.output import print_table, say, warn
-from workers import client
-from workers.choices import check_model
+from workers.flows.predict import client
+from workers.flows.predict.request import PredictRequest
 
 _SHOWN = 12
 _MODES = {"ahead": "Forecast", "backtest": "Backtest", "draft": "Forecast for a draft"}
@@ -41,24 +42,22 @@ def predict(
     as_json: Json = False,
 ) -> None:
     """Write forecasts to the graph and show them. On unchanged data, asking again adds nothing."""
-    check_model(model)
+    request = PredictRequest(
+        model=model,
+        bill=bill,
+        motion=motion,
+        roll_call=roll_call,
+        start=start,
+        end=end,
+        draft=read_draft(draft) if draft else None,
+        legislature=legislature,
+        run=run,
+        chamber=chamber,
+        kind=kind,
+    )
     settings = started(redis=True, worker=True)
     with following(f"Predicting with {model}") as progress:
-        result = client.predict(
-            settings,
-            model,
-            legislature=legislature,
-            bill=bill,
-            motion=motion,
-            roll_call=roll_call,
-            start=start,
-            end=end,
-            draft=draft,
-            run=run,
-            chamber=chamber,
-            kind=kind,
-            progress=progress,
-        )
+        result = client.predict(settings, request, progress)
     for warning in result.warnings:
         warn(warning)
     if as_json:

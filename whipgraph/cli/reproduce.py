@@ -9,7 +9,7 @@ from whipgraph.cli.common import Json, Legislature, started
 from whipgraph.cli.evaluate import show_tables
 from whipgraph.cli.jobs import Assignments, Encoder, Glove, Seed, following, model_options
 from whipgraph.cli.output import print_json
-from workers import evaluation_client
+from workers.flows import reproduce as flow
 
 
 def reproduce(
@@ -28,15 +28,13 @@ def reproduce(
     as_json: Json = False,
 ) -> None:
     """Run a paper's experiments on the data in the graph, and print its tables."""
-    evaluation_client.check_paper(paper, seed)
     options: dict[str, Any] = {**model_options(assignments, encoder=encoder, glove=glove)}
     if variants:
         options["variants"] = [name.strip() for given in variants for name in given.split(",")]
+    request = flow.ReproduceRequest(model=paper, legislature=legislature, seed=seed, options=options)
     settings = started(redis=True, worker=True)
     with following(f"Reproducing {paper}") as progress:
-        run = evaluation_client.reproduce(
-            settings, paper, legislature=legislature, seed=seed, options=options, progress=progress
-        )
+        run = flow.reproduce(settings, request, progress)
     if as_json:
         print_json({"paper": paper, "legislature": run.legislature, "run": run.id, **run.metrics})
     else:

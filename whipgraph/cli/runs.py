@@ -12,7 +12,7 @@ from graphstore.operations.runs import Run
 from whipgraph.cli.common import Json, open_graph, started
 from whipgraph.cli.jobs import following, print_records
 from whipgraph.cli.output import note, print_table, say
-from workers import client
+from workers.engine import client
 from workers.errors import JobError
 
 _HEADLINES = ("accuracy", "mcc", "brier", "ece")
@@ -129,7 +129,7 @@ def _note_other_jobs(graph: Graph, listed: set[str | None]) -> None:
 
 
 def _delete(graph: Graph, run: Run, as_json: bool) -> None:
-    from workers.pruning import prune_run
+    from workers.weights import prune_run
 
     if not prune_run(started(), graph, run.id):
         raise JobError(f"run {run.id} is {'current' if run.current else run.status}, so it cannot be deleted")

@@ -12,10 +12,10 @@ from graphstore.operations.schedules import Plan, Schedule
 from whipgraph.cli.common import Json, Legislature, open_graph, started
 from whipgraph.cli.jobs import Assignments, Since, following, model_options, print_records
 from whipgraph.cli.output import note, print_table, say
-from workers import scheduling
-from workers.choices import choose_legislature
+from workers.engine.client import follow
 from workers.errors import JobError
-from workers.submission import follow
+from workers.flows.checks import choose_legislature
+from workers.flows.refresh import scheduling
 
 schedule = typer.Typer(
     help="Load new data, retrain, promote, forecast and prune at set times.", no_args_is_help=True
@@ -128,7 +128,7 @@ def remove(name: Name, as_json: Json = False) -> None:
 @schedule.command()
 def run(name: Name, as_json: Json = False) -> None:
     """Run a schedule now, and wait for it."""
-    from workers.broker import announce
+    from workers.engine.app import announce
 
     settings = started(redis=True, worker=True)
     with settings.graph() as graph:
@@ -148,8 +148,8 @@ def run(name: Name, as_json: Json = False) -> None:
 @schedule.command()
 def beat() -> None:
     """Run Celery beat alone, in the foreground. `whipgraph worker` includes one."""
-    from workers.beat import run_beat
-    from workers.execution import until_answered
+    from workers.engine.execution import until_answered
+    from workers.flows.refresh.beat import run_beat
 
     settings = started(redis=True)
     note("Starting schedules as they fall due. Stop with Ctrl-C.")

@@ -22,8 +22,7 @@ from whipgraph.cli.jobs import (
 )
 from whipgraph.cli.output import say
 from whipgraph.cli.runs import show_run
-from workers import client
-from workers.choices import check_training
+from workers.flows import train as flow
 
 
 def train(
@@ -44,22 +43,18 @@ def train(
     as_json: Json = False,
 ) -> None:
     """Export a snapshot, train on a worker, and make the run the model's current one."""
-    check_training(model, since, until, validate_from, seed)
-    options = model_options(assignments, variant=variant, encoder=encoder, glove=glove, preset=preset)
+    request = flow.TrainRequest(
+        model=model,
+        legislature=legislature,
+        since=since,
+        until=until,
+        validate_from=validate_from,
+        seed=seed,
+        options=model_options(assignments, variant=variant, encoder=encoder, glove=glove, preset=preset),
+    )
     settings = started(redis=True, worker=True)
     with following(f"Training {model}") as progress:
-        run = client.train(
-            settings,
-            model,
-            legislature=legislature,
-            since=since,
-            until=until,
-            validate_from=validate_from,
-            seed=seed,
-            options=options,
-            detach=detach,
-            progress=progress,
-        )
+        run = flow.train(settings, request, progress, detach=detach)
     if as_json:
         print_records(run)
     elif detach:

@@ -8,10 +8,10 @@ import typer
 from whipgraph.cli.common import started
 from whipgraph.cli.output import note
 from whipgraph.services import with_local_addresses
+from workers.engine.queues import QUEUES
+from workers.engine.supervisor import supervise
 from workers.errors import JobError
-from workers.queues import QUEUES
 from workers.settings import Settings
-from workers.supervisor import supervise
 
 
 def worker(
@@ -42,7 +42,7 @@ def worker(
 
 
 def _check(settings: Settings, queues: set[str]) -> None:
-    from workers.presence import live_workers
+    from workers.engine.processes import live_workers
 
     served = {found.queue for found in live_workers(settings) if found.host == socket.gethostname()}
     if not served or queues - served:

@@ -143,7 +143,7 @@ def launch_worker(service: Service, settings: Settings) -> None:
 
 
 def worker_answers(service: Service, settings: Settings) -> bool:
-    from workers.presence import live_workers
+    from workers.engine.processes import live_workers
 
     return any(service.owns(worker.pid) for worker in live_workers(settings))
 

@@ -11,12 +11,12 @@ import pytest
 from graphstore.operations import jobs
 from tests.waiting import eventually
 from whipgraph import services
-from workers import recovery
-from workers.broker import announce
+from workers.engine import recovery
+from workers.engine.app import announce
+from workers.engine.client import follow, run_job, submit
+from workers.engine.processes import live_workers
 from workers.errors import JobError, RequestError
-from workers.presence import live_workers
 from workers.storage import Storage
-from workers.submission import follow, run_job, submit
 
 
 class Crew:

@@ -12,13 +12,13 @@ from graphstore.operations.schedules import Plan
 from graphstore.stored import now
 from tests.waiting import eventually
 from whipgraph import services
-from workers import scheduling
+from workers.engine.client import follow
 from workers.errors import RequestError
-from workers.pruning import prunable
-from workers.retraining import last_training_day, verdict
+from workers.flows.refresh import scheduling
+from workers.flows.refresh.retrain import last_training_day, verdict
+from workers.flows.refresh.tasks import prunable
 from workers.storage import Storage
-from workers.submission import follow
-from workers.training import weights
+from workers.weights import weights
 
 QUICK = {"party_trees": "20", "party_epochs": "1", "member_epochs": "1"}
 

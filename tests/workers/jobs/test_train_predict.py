@@ -9,14 +9,16 @@ import pytest
 
 from graphstore import forecasts
 from graphstore.operations import jobs, runs
+from learners.tasks.member_vote.draft import read_draft
 from tests.waiting import eventually
+from tests.workers.asking import predict, train
 from whipgraph import services
-from workers import client
+from workers.engine import client
+from workers.engine.processes import live_workers
 from workers.errors import JobError, RequestError
 from workers.flows.ingest import ingest_paths
-from workers.presence import live_workers
 from workers.storage import Storage
-from workers.training import weights
+from workers.weights import weights
 
 UNTIL = dt.date(2024, 6, 1)
 LATER = dt.date(2024, 6, 2)
@@ -37,7 +39,7 @@ def loaded(session_settings, generated):
         graph.clear()
         ingest_paths(graph, [generated.folder], legislature="demo")
         settings = services.ensure(settings, worker=True)
-        yield settings, graph, client.train(settings, "whip", until=UNTIL, options=QUICK)
+        yield settings, graph, train(settings, "whip", until=UNTIL, options=QUICK)
 
 
 @pytest.fixture
@@ -82,14 +84,14 @@ def test_a_range_is_written_with_the_real_votes_and_asking_again_adds_nothing(tr
     assert {"yes", "no", "absent"} <= {row["actual"] for row in rows}
 
     before = size(graph)
-    again = client.predict(settings, "whip", start=LATER, end=dt.date(2024, 10, 31))
+    again = predict(settings, "whip", start=LATER, end=dt.date(2024, 10, 31))
     assert (again.created, again.unchanged, again.run.id) == (0, len(roll_calls), run.id)
     assert size(graph) == before
 
 
 def test_a_backtest_on_training_data_is_marked(trained):
     settings, _, _ = trained
-    result = client.predict(settings, "whip", roll_call="h1-118.2023")
+    result = predict(settings, "whip", roll_call="h1-118.2023")
     assert result.forecasts[0].in_sample and "in sample" in result.warnings[0]
 
 
@@ -106,23 +108,23 @@ def test_a_bill_is_forecast_ahead_by_its_number(trained, generated, cli):
 
 def test_a_motion_is_forecast_ahead_until_it_has_been_voted_on(trained, generated):
     settings, graph, _ = trained
-    assert client.predict(settings, "whip", motion=generated.pending_motions[0]).forecasts[0].mode == "ahead"
+    assert predict(settings, "whip", motion=generated.pending_motions[0]).forecasts[0].mode == "ahead"
     [row] = graph.read("MATCH (r:RollCall)-[:ON]->(m:Motion) RETURN r.id, m.id ORDER BY r.date LIMIT 1")
-    [made] = client.predict(settings, "whip", motion=row["m.id"]).forecasts
+    [made] = predict(settings, "whip", motion=row["m.id"]).forecasts
     assert (made.mode, made.roll_call) == ("backtest", row["r.id"])
 
 
 def test_a_draft_is_never_the_forecast_of_a_real_bill(trained, generated, tmp_path):
     settings, graph, _ = trained
     bill = generated.pending_bills[1]
-    real = client.predict(settings, "whip", bill=bill).forecasts[0]
+    real = predict(settings, "whip", bill=bill).forecasts[0]
     draft = tmp_path / "what if.yaml"
     draft.write_text(f"bill: {bill}\ncosponsors: [Z900001, Z900002, Z900003]\n")
-    [made] = client.predict(settings, "whip", draft=draft).forecasts
+    [made] = predict(settings, "whip", draft=read_draft(draft)).forecasts
     assert (made.mode, made.current, made.members) == ("draft", False, real.members)
     linked = graph.read("MATCH (f:Forecast)-[:FOR]->(:Bill {id: $id}) RETURN f.id, f.current", id=bill)
     assert linked == [{"f.id": real.id, "f.current": True}]
-    assert client.predict(settings, "whip", draft=draft).created == 0
+    assert predict(settings, "whip", draft=read_draft(draft)).created == 0
 
 
 @pytest.mark.parametrize(
@@ -140,7 +142,7 @@ def test_a_draft_is_never_the_forecast_of_a_real_bill(trained, generated, tmp_pa
 )
 def test_a_request_that_cannot_be_met_says_why(trained, asked, error, message):
     with pytest.raises(error, match=message):
-        client.predict(trained[0], **{"model": "whip"} | asked)
+        predict(trained[0], **{"model": "whip"} | asked)
 
 
 def test_a_failed_run_keeps_its_error_and_the_current_run_stays(trained, cli):
@@ -155,7 +157,7 @@ def test_a_failed_run_keeps_its_error_and_the_current_run_stays(trained, cli):
 def test_killed_training_resumes_and_killed_write_back_leaves_no_half(trained):
     settings, graph, clean = trained
     storage, start = Storage(settings), dt.date(2024, 11, 1)
-    whole = client.predict(settings, "whip", start=start)
+    whole = predict(settings, "whip", start=start)
 
     def pid_of(queue):
         return eventually(lambda: [one.pid for one in live_workers(settings) if one.queue == queue])[0]
@@ -163,7 +165,7 @@ def test_killed_training_resumes_and_killed_write_back_leaves_no_half(trained):
     # While the test holds the graph's lock, a job can do everything but its last step.
     trainer = pid_of("train")
     with graph.locked():
-        run = client.train(settings, "whip", until=UNTIL, options=QUICK, detach=True)
+        run = train(settings, "whip", until=UNTIL, options=QUICK, detach=True)
         checkpoints = storage.local(f"scratch/{run.id}/checkpoints")
         saved = eventually(lambda: [p for p in checkpoints.glob("*/*/*.json") if "partial" not in p.name])[0]
         os.kill(trainer, signal.SIGKILL)
@@ -176,8 +178,8 @@ def test_killed_training_resumes_and_killed_write_back_leaves_no_half(trained):
 
     # This time the supervisor dies too, and the next command brings it back.
     with graph.locked():
-        request = {"run": run.id, "today": dt.date.today(), "start": start}
-        id = client.submit(settings, "forecast", {"legislature": "demo", "request": request})
+        request = {"model": "whip", "legislature": "demo", "run": run.id, "start": start}
+        id = client.submit(settings, "forecast", {"request": request})
         eventually(lambda: forecasts.staging_jobs(graph))
         supervisor = psutil.Process(services.states(settings)["worker"].pid)
         for process in [*supervisor.children(), supervisor]:
@@ -195,8 +197,8 @@ def test_killed_training_resumes_and_killed_write_back_leaves_no_half(trained):
 
 def test_a_roll_call_has_one_answer_however_it_is_asked(trained):
     settings, graph, first = trained
-    in_range = client.predict(settings, "whip", start=dt.date(2024, 11, 1)).forecasts[-1]
-    second = client.train(settings, "whip", until=UNTIL, options=QUICK)
-    alone = client.predict(settings, "whip", roll_call=in_range.subject)
+    in_range = predict(settings, "whip", start=dt.date(2024, 11, 1)).forecasts[-1]
+    second = train(settings, "whip", until=UNTIL, options=QUICK)
+    alone = predict(settings, "whip", roll_call=in_range.subject)
     assert alone.run.id == second.id != first.id
     assert alone.members == forecasts.members(graph, in_range.id)

@@ -7,8 +7,8 @@ import time
 from pathlib import Path
 
 from workers import serve
+from workers.engine.tasks import Job, task
 from workers.errors import RequestError
-from workers.tasks import Job, task
 
 
 @task("gate")

@@ -11,12 +11,13 @@ from graphstore.operations import runs
 from graphstore.operations.runs import Run
 from learners.model import LearnerError, Predictions, no_progress
 from workers import snapshots
-from workers.batches import as_forecasts, save_batches, stage_batches
+from workers.engine.tasks import Job, task
 from workers.errors import JobError
-from workers.questions import Asked, Request, ask
-from workers.snapshots import Exported
-from workers.tasks import Job, task
-from workers.training import trained_model
+from workers.flows.export import Exported, export
+from workers.flows.predict.batches import as_forecasts, save_batches, stage_batches
+from workers.flows.predict.questions import Asked, ask
+from workers.flows.predict.request import PredictRequest
+from workers.weights import trained_model
 
 #: Questions that a model gets at once. This bounds the memory of a long range.
 CHUNK = 1000
@@ -38,16 +39,17 @@ class Written(msgspec.Struct, frozen=True):
 
 
 @task("forecast")
-def forecast(job: Job, legislature: str, request: Request) -> Written:
+def forecast(job: Job, request: PredictRequest) -> Written:
     """Always from a snapshot of everything, so that a question has one answer however it was asked."""
-    snapshot = job.call(snapshots.export, legislature=legislature, as_of=None)
+    snapshot = job.call(export, legislature=request.legislature, as_of=None)
     predicted = job.call(predict, request=request, snapshot=snapshot)
     created = job.call(write_back, run=request.run, predicted=predicted, version=snapshot.data_version)
     return Written(predicted.forecasts, created, predicted.skipped)
 
 
 @task("predict")
-def predict(job: Job, request: Request, snapshot: Exported) -> Predicted:
+def predict(job: Job, request: PredictRequest, snapshot: Exported) -> Predicted:
+    assert request.run
     run = runs.named(job.graph, request.run)
     job.progress("loading the snapshot", 0, 0)
     asked = ask(snapshots.view(job.storage, snapshot.name), request)

@@ -8,9 +8,9 @@ from celery.beat import Scheduler, Service
 from graphstore.connection import Graph, GraphError
 from graphstore.operations import schedules
 from graphstore.stored import now
-from workers import scheduling
-from workers.broker import announce, celery_app
-from workers.presence import redis_url
+from workers.engine.app import announce, celery_app
+from workers.engine.processes import redis_url
+from workers.flows.refresh import scheduling
 from workers.settings import Settings
 
 log = logging.getLogger(__name__)

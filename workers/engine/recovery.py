@@ -7,8 +7,9 @@ from graphstore import forecasts
 from graphstore.connection import Graph, GraphError
 from graphstore.operations import jobs, runs
 from graphstore.operations.jobs import JobRecord
-from workers import presence, snapshots
-from workers.broker import announce
+from workers import snapshots
+from workers.engine import processes
+from workers.engine.app import announce
 from workers.settings import Settings
 from workers.storage import Storage
 
@@ -67,5 +68,5 @@ def tidy(settings: Settings, graph: Graph) -> None:
 
 def _holder_is_dead(settings: Settings, job: JobRecord) -> bool:
     """A worker that cannot renew its lease stops itself when it runs out, so twice the lease is safe."""
-    alive = presence.alive_here(settings, job.worker or "")
+    alive = processes.alive_here(settings, job.worker or "")
     return job.idle > 2 * settings.lease_seconds if alive is None else not alive

@@ -11,10 +11,10 @@ from graphstore.operations import schedules
 from graphstore.operations.jobs import JobRecord
 from graphstore.operations.schedules import Plan, Schedule
 from graphstore.stored import now
-from workers.choices import check_model
+from workers.engine.client import new_id
+from workers.engine.tasks import new_job
 from workers.errors import JobError, RequestError
-from workers.submission import new_id
-from workers.tasks import new_job
+from workers.flows.checks import check_model
 
 _SHORTHANDS = {
     "@hourly": "0 * * * *",

@@ -8,8 +8,8 @@ from kombu.exceptions import OperationalError
 from redis import RedisError
 
 from graphstore.operations.jobs import JobRecord
-from workers.presence import redis_url
-from workers.queues import DEFAULT_QUEUE
+from workers.engine.processes import redis_url
+from workers.engine.queues import DEFAULT_QUEUE
 from workers.settings import Settings
 
 log = logging.getLogger(__name__)

@@ -11,9 +11,9 @@ from graphstore.operations import jobs
 from graphstore.operations.jobs import JobRecord
 from graphstore.stored import now
 from learners.model import Progress, no_progress
+from workers.engine.tasks import new_job, raise_if_failed
 from workers.errors import JobError
 from workers.settings import Settings
-from workers.tasks import new_job, raise_if_failed
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +27,7 @@ def new_id(prefix: str) -> str:
 
 def submit(settings: Settings, task: str, params: Mapping[str, Any], id: str | None = None) -> str:
     """Returns the job's id. The job is then in the graph, and runs whatever becomes of this process."""
-    from workers.broker import announce  # Celery is slow to import, and not every command submits a job
+    from workers.engine.app import announce  # Celery is slow to import, and not every command submits a job
 
     job = new_job(id or new_id(task), task, params)
     with settings.graph() as graph:
@@ -91,7 +91,7 @@ def _look(settings: Settings, graph: Graph, id: str, progress: Progress) -> str 
 def _missing(settings: Settings, job: JobRecord) -> str | None:
     from redis import RedisError
 
-    from workers.presence import live_workers
+    from workers.engine.processes import live_workers
 
     try:
         workers = live_workers(settings)

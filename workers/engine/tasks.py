@@ -27,8 +27,8 @@ from graphstore.operations import jobs
 from graphstore.operations.jobs import JobRecord
 from graphstore.stored import as_json, now
 from learners.model import Workspace
+from workers.engine.queues import DEFAULT_QUEUE
 from workers.errors import JobError, RequestError
-from workers.queues import DEFAULT_QUEUE
 from workers.settings import Settings
 from workers.storage import Storage
 

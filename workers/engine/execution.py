@@ -13,11 +13,11 @@ from graphstore.operations import jobs
 from graphstore.operations.jobs import JobRecord
 from graphstore.snapshot import SnapshotError
 from learners.model import LearnerError
-from workers import recovery
-from workers.broker import announce
+from workers.engine import recovery
+from workers.engine.app import announce
+from workers.engine.tasks import TASKS, Job, Suspended
 from workers.errors import JobError, RequestError
 from workers.settings import Settings
-from workers.tasks import TASKS, Job, Suspended
 
 log = logging.getLogger(__name__)
 

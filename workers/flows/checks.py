@@ -1,6 +1,4 @@
-"""Checks of the choices that several commands share."""
-
-import datetime as dt
+"""Checks that several flows' requests share."""
 
 from graphstore.connection import Graph
 from graphstore.export import legislatures
@@ -35,13 +33,6 @@ def check_model(model: str) -> None:
         raise RequestError(f"unknown model {model!r}: choose from {', '.join(MODELS)}")
 
 
-def check_training(
-    model: str, since: dt.date | None, until: dt.date | None, validate_from: dt.date | None, seed: int
-) -> None:
-    check_model(model)
-    if since and until and since > until:
-        raise RequestError(f"--since {since} is after --until {until}")
-    if validate_from and not (since or dt.date.min) < validate_from <= (until or dt.date.max):
-        raise RequestError("--validate-from must be after --since, and no later than --until")
+def check_seed(seed: int) -> None:
     if not 0 <= seed < 2**31:
         raise RequestError(f"--seed must be from 0 to {2**31 - 1}")

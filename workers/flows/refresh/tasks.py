@@ -4,7 +4,7 @@ A step that fails is reported and the rest go on, so that a publisher's bad nigh
 """
 
 import datetime as dt
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,12 +12,15 @@ import msgspec
 
 from graphstore.forecasts import subjects
 from graphstore.operations import runs, schedules
+from graphstore.operations.runs import Run
 from graphstore.operations.schedules import Plan
-from workers import prediction, pruning, retraining
+from workers.engine.tasks import Job, task
 from workers.errors import JobError
-from workers.questions import Request
-from workers.scheduling import BUILT_IN
-from workers.tasks import Job, task
+from workers.flows.predict.request import PredictRequest
+from workers.flows.predict.tasks import forecast
+from workers.flows.refresh.retrain import retrain
+from workers.flows.refresh.scheduling import BUILT_IN
+from workers.weights import prune_run
 
 #: Hansard is corrected for some days after a sitting, so a fetch looks back this far from the last division.
 LOOK_BACK = dt.timedelta(days=14)
@@ -99,10 +102,10 @@ def ingest(job: Job, legislature: str, paths: list[str]) -> Report:
 def refresh_model(job: Job, legislature: str, model: str, plan: Plan) -> Report:
     report, which = Report(), {"legislature": legislature, "model": model}
     with report.step(f"{model}: retraining"):
-        report.lines.append(f"{model}: {job.call(retraining.retrain, plan=plan, **which)}")
+        report.lines.append(f"{model}: {job.call(retrain, plan=plan, **which)}")
     with report.step(f"{model}: forecasting"):
         if request := job.call(find_pending, limit=plan.pending, **which):
-            written = job.call(prediction.forecast, legislature=legislature, request=request)
+            written = job.call(forecast, request=request)
             report.lines.append(
                 f"{model}: {written.created} new forecasts for {len(request.measures)} pending measures"
             )
@@ -113,15 +116,35 @@ def refresh_model(job: Job, legislature: str, model: str, plan: Plan) -> Report:
 
 
 @task("find-pending")
-def find_pending(job: Job, legislature: str, model: str, limit: int) -> Request | None:
+def find_pending(job: Job, legislature: str, model: str, limit: int) -> PredictRequest | None:
     current = runs.current(job.graph, model, legislature)
     measures = tuple(subjects.pending(job.graph, legislature, limit))
     if not current or not measures:
         return None
-    return Request(run=current[0].id, today=job.created_at.date(), measures=measures, lenient=True)
+    return PredictRequest(
+        model=model,
+        legislature=legislature,
+        run=current[0].id,
+        today=job.created_at.date(),
+        measures=measures,
+        lenient=True,
+    )
 
 
 @task("prune")
 def prune(job: Job, legislature: str, model: str, keep: int) -> list[str]:
-    old = pruning.prunable(runs.find(job.graph, legislature, model), keep)
-    return [run.id for run in old if pruning.prune_run(job.settings, job.graph, run.id)]
+    old = prunable(runs.find(job.graph, legislature, model), keep)
+    return [run.id for run in old if prune_run(job.settings, job.graph, run.id)]
+
+
+def prunable(found: Sequence[Run], keep: int) -> list[Run]:
+    """Of one model's runs, newest first: scheduled ones past the newest ``keep``.
+
+    Runs trained by hand are never among them, nor the current run, nor the one that was current before it.
+    """
+    promoted = sorted(
+        (run for run in found if run.usable and run.promoted_at), key=lambda run: run.promoted_at or 0
+    )
+    needed = {run.id for run in promoted[-2:]}
+    ended = [run for run in found if run.origin == "schedule" and run.status in ("done", "failed")]
+    return [run for run in ended[keep:] if not run.current and run.id not in needed]

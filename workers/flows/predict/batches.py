@@ -16,7 +16,7 @@ from graphstore.forecasts import Forecast
 from graphstore.operations.runs import Run
 from graphstore.stored import as_json
 from learners.model import LearnerError, Predictions, Progress
-from workers.questions import Asked
+from workers.flows.predict.questions import Asked
 
 #: Predictions in one file, and so in one transaction.
 BATCH = 20_000

@@ -1,32 +1,15 @@
 """From what a user asks to predict, to the questions that a model answers."""
 
-import datetime as dt
 from dataclasses import dataclass
 
-import msgspec
 import pandas as pd
 
 from graphstore.forecasts import Mode
 from learners.model import LearnerError
-from learners.tasks.member_vote.draft import Draft, ask_draft
+from learners.tasks.member_vote.draft import ask_draft
 from learners.view import View
 from workers.errors import JobError
-
-
-class Request(msgspec.Struct, frozen=True, kw_only=True):
-    """A ``draft``, ``measures`` (bills and motions), ``roll_calls``, or the range ``start`` to ``end``."""
-
-    run: str
-    today: dt.date
-    draft: Draft | None = None
-    measures: tuple[str, ...] = ()
-    roll_calls: tuple[str, ...] = ()
-    start: dt.date | None = None
-    end: dt.date | None = None
-    chamber: str | None = None
-    kind: str | None = None
-    #: Pass over what cannot be predicted, such as a bill for a model of debates, instead of failing.
-    lenient: bool = False
+from workers.flows.predict.request import PredictRequest
 
 
 @dataclass(frozen=True)
@@ -39,7 +22,7 @@ class Asked:
         return Asked(self.mode, self.view, self.questions[rows].reset_index(drop=True))
 
 
-def ask(view: View, request: Request) -> Asked:
+def ask(view: View, request: PredictRequest) -> Asked:
     if request.draft:
         return Asked("draft", *ask_draft(view, request.draft, request.today, request.chamber, request.kind))
     if request.measures:
@@ -47,7 +30,7 @@ def ask(view: View, request: Request) -> Asked:
     return Asked("backtest", view, _roll_calls(view, request))
 
 
-def _pending(view: View, request: Request) -> pd.DataFrame:
+def _pending(view: View, request: PredictRequest) -> pd.DataFrame:
     found = []
     for measure in request.measures:
         try:
@@ -58,7 +41,7 @@ def _pending(view: View, request: Request) -> pd.DataFrame:
     return pd.concat(found, ignore_index=True) if found else view.questions().head(0)
 
 
-def _roll_calls(view: View, request: Request) -> pd.DataFrame:
+def _roll_calls(view: View, request: PredictRequest) -> pd.DataFrame:
     everything = view.questions()
     questions = view.questions(request.start, request.end)
     if request.roll_calls:

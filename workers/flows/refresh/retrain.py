@@ -14,12 +14,14 @@ from graphstore.stored import now
 from learners.model import LearnerError
 from learners.view import View
 from workers import snapshots
+from workers.engine.client import new_id
+from workers.engine.queues import TRAIN_QUEUE
+from workers.engine.tasks import Job, task
 from workers.errors import JobError
-from workers.evaluation_client import DEFAULT_SCOPES
-from workers.queues import TRAIN_QUEUE
-from workers.submission import new_id
-from workers.tasks import Job, task
-from workers.training import trained_model, training
+from workers.flows.evaluate import DEFAULT_SCOPES
+from workers.flows.export import export
+from workers.flows.train import training
+from workers.weights import trained_model
 
 _DAY = dt.timedelta(days=1)
 #: However few roll calls there are, no more than this share of them is held out.
@@ -40,7 +42,7 @@ def retrain(job: Job, legislature: str, model: str, plan: Plan) -> str:
     if contest is None:
         return "not retrained: the data has not changed"
     job.call(training, run=contest.challenger, make_current=False)
-    snapshot = job.call(snapshots.export, legislature=legislature, as_of=None)
+    snapshot = job.call(export, legislature=legislature, as_of=None)
     return f"{contest.challenger.id} {job.call(judge, contest=contest, snapshot=snapshot.name)}"
 
 

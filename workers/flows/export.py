@@ -1,0 +1,34 @@
+"""The export task, with which every flow starts."""
+
+import datetime as dt
+import json
+
+import msgspec
+
+from graphstore import export as store
+from workers.engine.tasks import Job, task
+from workers.snapshots import END_OF_TIME, name_of
+
+
+class Exported(msgspec.Struct, frozen=True):
+    #: Its place in the storage.
+    name: str
+    hash: str
+    data_version: str
+
+
+@task("export")
+def export(job: Job, legislature: str, as_of: dt.date | None) -> Exported:
+    """What was known before ``as_of``, or everything."""
+    version = store.data_version(job.graph, legislature)
+    if not job.storage.has(name_of(legislature, version, as_of)):
+        job.progress("waiting for the graph", 0, 0)
+        with job.graph.locked():
+            job.progress("exporting", 0, 0)
+            version = store.data_version(job.graph, legislature)
+            snapshot = store.export(job.graph, legislature, as_of or END_OF_TIME)
+        with job.storage.writing(name_of(legislature, version, as_of)) as folder:
+            snapshot.save(folder)
+    name = name_of(legislature, version, as_of)
+    manifest = json.loads((job.storage.folder(name) / "manifest.json").read_text())
+    return Exported(name, manifest["hash"], version)

@@ -1,0 +1,114 @@
+"""What a user asks to predict, checked and turned into ids."""
+
+import datetime as dt
+
+import msgspec
+from msgspec.structs import replace
+
+from graphstore.connection import Graph
+from graphstore.forecasts import subjects
+from graphstore.operations import runs
+from graphstore.operations.runs import Run
+from graphstore.queries import resolve
+from graphstore.stored import now
+from graphstore.vocabulary import KINDS
+from learners.tasks.member_vote.draft import Draft
+from workers.errors import JobError, RequestError
+from workers.flows.checks import check_model, choose_legislature, only_legislature
+
+
+class PredictRequest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A ``bill``, ``motion`` or ``roll_call`` as typed, the range ``start`` to ``end``, or a ``draft``."""
+
+    model: str
+    bill: str | None = None
+    motion: str | None = None
+    roll_call: str | None = None
+    start: dt.date | None = None
+    end: dt.date | None = None
+    draft: Draft | None = None
+    legislature: str | None = None
+    run: str | None = None
+    chamber: str | None = None
+    kind: str | None = None
+
+    #: Ids of bills and motions to forecast ahead, or of roll calls to backtest. ``resolved`` finds them.
+    measures: tuple[str, ...] = ()
+    roll_calls: tuple[str, ...] = ()
+    today: dt.date = msgspec.field(default_factory=lambda: now().date())
+    #: Pass over what cannot be predicted, such as a bill for a model of debates, instead of failing.
+    lenient: bool = False
+
+    def __post_init__(self) -> None:
+        check_model(self.model)
+        given = sum(map(bool, (self.bill, self.motion, self.roll_call, self.start or self.end, self.draft)))
+        if given > 1 or not (given or self.measures or self.roll_calls):
+            raise RequestError("give one of --bill, --motion, --roll-call, --from and --to, or --draft")
+        if self.start and self.end and self.start > self.end:
+            raise RequestError(f"--from {self.start} is after --to {self.end}")
+        _kind(self.kind)
+
+
+def resolved(graph: Graph, request: PredictRequest) -> tuple[Run, PredictRequest, list[str]]:
+    """The run to use, the request with ids for all that was typed or left open, and any warnings."""
+    draft = request.draft
+    run = _named_run(graph, request.run, request.model) if request.run else None
+    legislature = request.legislature or (draft and draft.legislature) or (run and run.legislature)
+    legislature = choose_legislature(graph, legislature) if legislature else None
+    typed = {
+        "RollCall": request.roll_call,
+        "Motion": request.motion,
+        "Bill": draft.bill if draft else request.bill,
+    }
+    label, text = next(((label, text) for label, text in typed.items() if text), ("", None))
+    subject = resolve.question(graph, text, legislature, labels=[label]) if text else None
+    run = run or _current_run(graph, request.model, subject.legislature if subject else legislature)
+    if legislature not in (None, run.legislature):
+        raise RequestError(f"run {run.id} is of {run.legislature}, not {legislature}")
+    chamber = request.chamber or (draft.chamber if draft else None)
+    request = replace(
+        request,
+        run=run.id,
+        legislature=run.legislature,
+        chamber=resolve.listed(graph, "Chamber", chamber, run.legislature).id if chamber else None,
+        kind=_kind(request.kind or (draft.kind if draft else None)),
+    )
+    if draft:
+        return run, replace(request, draft=replace(draft, bill=subject.id if subject else None)), []
+    return run, *(_about(graph, request, subject) if subject else (request, []))
+
+
+def _named_run(graph: Graph, id: str, model: str) -> Run:
+    run = runs.named(graph, id)
+    if run.model != model:
+        raise RequestError(f"run {run.id} is of {run.model}, not {model}")
+    runs.check_usable(run)
+    return run
+
+
+def _current_run(graph: Graph, model: str, legislature: str | None) -> Run:
+    found = {run.legislature: run for run in runs.current(graph, model, legislature)}
+    if not found:
+        where = f" --legislature {legislature}" if legislature else ""
+        raise JobError(f"{model} has no trained run yet: run `whipgraph train {model}{where}`")
+    return found[only_legislature(list(found))]
+
+
+def _kind(typed: str | None) -> str | None:
+    kind = "-".join(typed.lower().replace("_", " ").split()) if typed else None
+    if kind is not None and kind not in KINDS:
+        raise RequestError(f"unknown kind of vote {typed!r}: choose from {', '.join(KINDS)}")
+    return kind
+
+
+def _about(graph: Graph, request: PredictRequest, subject: resolve.Match) -> tuple[PredictRequest, list[str]]:
+    if subject.label == "RollCall":
+        return replace(request, roll_calls=(subject.id,)), []
+    held = subjects.roll_calls_on(graph, subject.label, subject.id, request.chamber, request.kind)
+    if held and subject.label == "Motion":
+        warning = f"{subject.id} has been voted on, so this is a backtest of {', '.join(held)}"
+        return replace(request, roll_calls=tuple(held)), [warning]
+    warning = f"{subject.id} has had a vote; this forecasts its next. To test on the last: --roll-call "
+    # A motion may be tabled for a later day, and it may be tomorrow already where the legislature sits.
+    day = max(request.today, subjects.first_day(graph, subject.label, subject.id) or request.today)
+    return replace(request, measures=(subject.id,), today=day), [warning + id for id in held[-1:]]

@@ -1,0 +1,1 @@
+"""Schedules: when they are due, and the flow that each turn runs."""

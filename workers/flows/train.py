@@ -1,0 +1,134 @@
+"""Export, train and register a run."""
+
+import datetime as dt
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from graphstore.forecasts import subjects
+from graphstore.operations import runs
+from graphstore.operations.runs import Origin, Run
+from graphstore.stored import as_json, now
+from learners.model import Model, Progress, Training, model_class, no_progress
+from learners.view import View
+from workers import snapshots
+from workers.engine.client import follow, new_id, submit
+from workers.engine.queues import TRAIN_QUEUE
+from workers.engine.tasks import Job, task
+from workers.errors import JobError, RequestError
+from workers.flows.checks import check_model, check_seed, choose_legislature
+from workers.flows.export import export
+from workers.settings import Settings
+from workers.weights import weights
+
+#: Beside the weights: the run as training left it.
+RUN_FILE = "run.json"
+
+
+class TrainRequest(msgspec.Struct, frozen=True, kw_only=True):
+    """What to train. Dates include their day."""
+
+    model: str
+    legislature: str | None = None
+    since: dt.date | None = None
+    until: dt.date | None = None
+    validate_from: dt.date | None = None
+    seed: int = 0
+    #: The model's own settings.
+    options: dict[str, Any] = {}
+
+    def __post_init__(self) -> None:
+        check_model(self.model)
+        check_seed(self.seed)
+        since, until = self.since or dt.date.min, self.last_trained or dt.date.max
+        if since > until:
+            raise RequestError(f"--since {since} is after --until {until}")
+        if self.validate_from and not since < self.validate_from <= until:
+            raise RequestError("--validate-from must be after --since, and no later than --until")
+
+    @property
+    def last_trained(self) -> dt.date | None:
+        return self.until
+
+    def new_run(self, legislature: str, origin: Origin = "train") -> Run:
+        """The record of this request, under an id that is also its job's."""
+        id = new_id(
+            f"{self.model}-{legislature}" if origin == "train" else f"{origin}-{self.model}-{legislature}"
+        )
+        return Run(
+            id=id,
+            job=id,
+            origin=origin,
+            legislature=legislature,
+            model=self.model,
+            created_at=now(),
+            trained_since=self.since,
+            trained_until=self.last_trained,
+            validate_from=self.validate_from,
+            seed=self.seed,
+            options=self.options,
+        )
+
+
+def train(
+    settings: Settings, request: TrainRequest, progress: Progress = no_progress, *, detach: bool = False
+) -> Run:
+    """Train on the workers up to ``until``, by default the last roll call, and make the run current."""
+    since, until = request.since, request.until
+    with settings.graph() as graph:
+        legislature = choose_legislature(graph, request.legislature)
+        last = subjects.last_roll_call_day(graph, legislature, until)
+        if last is None or last < (since or last):
+            raise JobError(
+                f"{legislature} has no roll calls from {since or 'the start'} to {until or 'the end'}"
+            )
+        run = replace(request.new_run(legislature), trained_until=until or last)
+        submit(settings, "training", {"run": run, "make_current": True}, run.id)
+        runs.create(graph, run)
+        if not detach:
+            follow(settings, run.id, progress)
+        return runs.named(graph, run.id)
+
+
+@task("training")
+def training(job: Job, run: Run, make_current: bool) -> str:
+    assert run.trained_until
+    try:
+        runs.create(job.graph, run)
+        as_of = snapshots.day_after(run.trained_until)
+        snapshot = job.call(export, legislature=run.legislature, as_of=as_of)
+        run = replace(run, snapshot=snapshot.hash, data_version=snapshot.data_version)
+        run = replace(job.call(fit, run=run, snapshot=snapshot.name), status="done")
+    except JobError as error:
+        _end(job, replace(run, status="failed", error=str(error)), make_current=False)
+        raise
+    _end(job, run, make_current)
+    return run.id
+
+
+@task("train", queue=TRAIN_QUEUE)
+def fit(job: Job, run: Run, snapshot: str) -> Run:
+    name = weights(run.id)
+    if not job.storage.has(name):
+        runs.record(job.graph, replace(run, status="running"))
+        job.progress("loading the snapshot", 0, 0)
+        model, trained = _fit(job, run, View(snapshots.load(job.storage, snapshot)))
+        with job.storage.writing(name) as folder:
+            model.save(folder)
+            (folder / RUN_FILE).write_text(as_json(trained), encoding="utf-8")
+    return msgspec.json.decode((job.storage.folder(name) / RUN_FILE).read_bytes(), type=Run)
+
+
+def _fit(job: Job, run: Run, view: View) -> tuple[Model, Run]:
+    assert run.trained_until
+    asked = Training(run.trained_until, run.trained_since, run.validate_from, run.seed, run.options)
+    days = view.questions(run.trained_since)["date"]
+    if days.empty:
+        raise JobError(f"{run.legislature} has no roll calls from {run.trained_since} to {run.trained_until}")
+    model = model_class(run.model).fit(view, asked, job.workspace())
+    return model, replace(run, settings=model.settings, metrics=model.metrics, last_trained=days.max().date())
+
+
+def _end(job: Job, run: Run, make_current: bool) -> None:
+    runs.record(job.graph, replace(run, timings=job.timings(), finished_at=now()), make_current=make_current)
