@@ -4,17 +4,21 @@ Both read the 109th to 112th Congresses from the graph of WHIPGRAPH_HOME.
 ``train`` leaves a current run there.
 """
 
+import dataclasses
 import datetime as dt
-import itertools
 import sys
 import time
+from collections.abc import Sequence
+
+import numpy as np
 
 from graphstore.export import export
 from graphstore.vocabulary import PASSAGE_KINDS
 from learners.models.party_matters.inputs import describe
 from learners.models.party_matters.model import PartyMatters
 from learners.models.party_matters.settings import VARIANTS, Settings
-from learners.models.party_matters.training import batches, optimizer_for, step
+from learners.models.party_matters.training import loop
+from learners.neural.loop import Loop
 from learners.tasks.member_vote.scopes import cast_votes, contested
 from learners.view import View
 from whipgraph.services import ensure
@@ -39,13 +43,11 @@ def epoch() -> None:
             chosen = Settings.of({"variant": variant, "schedule": schedule})
             model = PartyMatters.untrained(view, described, votes, chosen, seed=0)
             examples = model.examples(view, described, votes)
-            optimizer = optimizer_for(model.network, examples, chosen)
-            planned = list(batches(examples, chosen, seed=0))
-            step(model.network, optimizer, examples, planned[0])
-            started = time.perf_counter()
-            for batch in itertools.islice(planned, SAMPLED_BATCHES):
-                step(model.network, optimizer, examples, batch)
-            seconds[schedule] = (time.perf_counter() - started) * max(1, len(planned) / SAMPLED_BATCHES)
+            whole = loop(model.network, examples, None, chosen, seed=0)
+            planned = whole.batches(0)
+            _seconds(whole, planned[:1])
+            sampled = planned[:SAMPLED_BATCHES]
+            seconds[schedule] = _seconds(whole, sampled) * len(planned) / len(sampled)
         print(
             f"{variant} epoch, {len(votes):,} votes: {seconds['fast']:.2f} s against {seconds['paper']:.0f} s"
             f" on the paper's schedule (from {SAMPLED_BATCHES} batches):"
@@ -60,6 +62,12 @@ def train() -> None:
         settings, flow.TrainRequest(model="party-matters", legislature="us", since=SINCE, until=UNTIL)
     )
     print(f"default train: {time.perf_counter() - started:.0f} s (target: under 180); by step {run.timings}")
+
+
+def _seconds(whole: Loop, batches: Sequence[np.ndarray]) -> float:
+    started = time.perf_counter()
+    dataclasses.replace(whole, batches=lambda seed: batches, epochs=1).run()
+    return time.perf_counter() - started
 
 
 if __name__ == "__main__":

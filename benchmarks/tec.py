@@ -21,12 +21,14 @@ from graphstore.snapshot import Snapshot
 from learners.model import Training, Workspace
 from learners.models.tec.context import FEATURES
 from learners.models.tec.examples import Examples
+from learners.models.tec.graphs import Graph
 from learners.models.tec.learning import Learner, Split
 from learners.models.tec.model import Tec
 from learners.models.tec.network import Inputs
 from learners.models.tec.plain import plain_logits
 from learners.models.tec.settings import Settings
-from learners.neural.device import best_device, grad_scaler
+from learners.models.tec.training import vote_loss
+from learners.neural.device import best_device
 from learners.view import View
 from whipgraph.services import ensure
 from workers.settings import Settings as Home
@@ -58,7 +60,7 @@ def epoch(folder: Path) -> None:
     inputs = Inputs(*(torch.randn(shape, device=best_device()) for shape in shapes))
     split = Split.of(examples, examples.labels(view, UNTIL, settings.variant))
     learner = Learner(examples, inputs, settings)
-    batched, plain = (learner.loop("benchmark", split, seed=0) for _ in range(2))
+    batched, plain = (learner.loop("benchmark", split, seed=0, epochs=1) for _ in range(2))
 
     def plain_forward(divisions: np.ndarray) -> tuple[torch.Tensor, torch.Tensor]:
         logits = [plain_logits(plain.network, examples, inputs, division) for division in divisions]
@@ -66,13 +68,14 @@ def epoch(folder: Path) -> None:
         return torch.cat(logits), torch.as_tensor(split.labels[rows], device=best_device())
 
     seconds = []
-    for loop in (batched, dataclasses.replace(plain, forward=plain_forward)):
+    for loop in (batched, dataclasses.replace(plain, loss=vote_loss(plain_forward))):
         start = time.perf_counter()
-        loop.epoch(split.train, 0, grad_scaler(best_device()))
+        loop.run()
         seconds.append(time.perf_counter() - start)
     with torch.no_grad():
         last = split.train[-settings.batch :]
-        difference = (batched.forward(last)[0] - plain_forward(last)[0]).abs().max()
+        graph = Graph.join([learner.graphs[division] for division in last])
+        difference = (batched.network(inputs, graph).logits - plain_forward(last)[0]).abs().max()
     print(
         f"epoch of {len(split.train)} divisions: {seconds[0]:.2f} s batched, {seconds[1]:.1f} s as a plain "
         f"loop: {seconds[1] / seconds[0]:.0f} times faster (target: 5); outputs differ by {difference:.0e}"

@@ -27,7 +27,10 @@ def seed_everything(seed: int) -> None:
     """Seed Python, NumPy and torch. Seeding each epoch with ``epoch_seed`` makes resuming exact."""
     random.seed(seed)
     np.random.seed(seed % 2**32)
-    torch.manual_seed(seed % 2**63)
+    # torch.manual_seed spends longer on devices that are not there than a small network does on an epoch.
+    torch.default_generator.manual_seed(seed % 2**63)
+    if torch.cuda.is_available():
+        torch.cuda.manual_seed_all(seed % 2**63)
 
 
 def epoch_seed(seed: int, epoch: int) -> int:

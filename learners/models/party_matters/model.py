@@ -14,7 +14,7 @@ from learners.model import LearnerError, Predictions, Training, Workspace
 from learners.models.party_matters import networks
 from learners.models.party_matters.inputs import DUMMY_WORDS, Examples, Index, describe
 from learners.models.party_matters.settings import VARIANTS, Settings
-from learners.models.party_matters.training import best_epoch, train
+from learners.models.party_matters.training import loop
 from learners.models.party_matters.words import pretrained_vectors, random_vectors
 from learners.neural.device import best_device, load_tensors, save_tensors, seed_everything
 from learners.tasks.member_vote.counts import Spread, turnout, whip_counts
@@ -65,14 +65,14 @@ class PartyMatters:
             )
             trial = cls.untrained(view, early, cast_votes(votes, early), chosen, seed)
             examples = [trial.examples(view, part, cast_votes(votes, part)) for part in (early, late)]
-            history = train(trial.network, examples[0], examples[1], chosen, seed, workspace)
-            epochs = best_epoch(history) if chosen.patience else chosen.epochs
-            validation = {"from": first_held_out.date().isoformat(), **history[epochs - 1]}
+            history = loop(trial.network, examples[0], examples[1], chosen, seed).run(workspace)
+            epochs = history.kept
+            validation = {"from": first_held_out.date().isoformat(), **history.scores[epochs - 1]}
             spread = trial._fit_spread(view, view.questions(first_held_out.date(), training.until), votes)
         cast = cast_votes(votes, questions)
         model = cls.untrained(view, questions, cast, chosen, seed)
         final = chosen.model_copy(update={"epochs": epochs})
-        train(model.network, model.examples(view, questions, cast), None, final, seed, workspace)
+        loop(model.network, model.examples(view, questions, cast), None, final, seed).run(workspace)
         model.spread = spread
         model.metrics = {
             "trained": {"roll_calls": len(questions), "votes": len(cast), "epochs": epochs},

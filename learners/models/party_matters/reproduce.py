@@ -12,7 +12,7 @@ from graphstore.vocabulary import PASSAGE_KINDS
 from learners.model import LearnerError, Workspace
 from learners.models.party_matters.model import PartyMatters
 from learners.models.party_matters.settings import VARIANTS, Settings, variant_name
-from learners.models.party_matters.training import train
+from learners.models.party_matters.training import loop
 from learners.reproduce import Plan, Result, Table, Trial
 from learners.tasks.member_vote.scopes import cast_votes, contested
 from learners.tasks.member_vote.scorer import Scorer
@@ -85,7 +85,9 @@ def run(snapshot: Snapshot, trial: Trial, workspace: Workspace) -> Result:
         chosen = Settings.of(trial["settings"] | {"variant": trial["variant"], "learn_from": "passage"})
         described, votes = _describe(view, learn, trial), cast_votes(snapshot.votes, learn)
         model = PartyMatters.untrained(view, described, votes, chosen, trial["seed"])
-        train(model.network, model.examples(view, described, votes), None, chosen, trial["seed"], workspace)
+        loop(model.network, model.examples(view, described, votes), None, chosen, trial["seed"]).run(
+            workspace
+        )
     result = {}
     for column, questions in tests.items():
         scorer = Scorer(snapshot, questions, learn, known_only=True)

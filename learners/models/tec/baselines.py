@@ -12,8 +12,9 @@ from learners.model import LearnerError, Workspace
 from learners.models.tec.examples import Examples, party_codes
 from learners.models.tec.learning import Split
 from learners.models.tec.settings import Settings
-from learners.models.tec.training import Loop, digest
+from learners.models.tec.training import stopping_on, vote_loss
 from learners.neural.device import best_device, seed_everything
+from learners.neural.loop import Loop, digest, in_batches, shuffled
 
 WORDS = 5000
 HIDDEN = 100
@@ -57,17 +58,22 @@ def deepwalk(examples: Examples, seed: int) -> np.ndarray:
     nodes, contexts = (nn.Embedding(seated.shape[0], NODE_SIZE) for _ in range(2))
     for table in (nodes, contexts):
         nn.init.normal_(table.weight, std=0.1)
-    optimizer = torch.optim.Adam([nodes.weight, contexts.weight], lr=0.05)
-    for _ in range(_SKIP_GRAM_STEPS):
-        walk, start, gap, noise = (
-            torch.randint(size, (_SKIP_GRAM_PAIRS,))
-            for size in (len(walks), WALK_LENGTH - WINDOW, WINDOW, seated.shape[0])
+
+    def draws(seed: int) -> list[np.ndarray]:
+        """For each pair of each step: a walk, a place in it, how far on its neighbour is, and any node."""
+        limits = np.array([[len(walks)], [WALK_LENGTH - WINDOW], [WINDOW], [seated.shape[0]]])
+        return list(
+            np.random.default_rng(seed).integers(limits, size=(_SKIP_GRAM_STEPS, 4, _SKIP_GRAM_PAIRS))
         )
+
+    def loss(batch: np.ndarray) -> torch.Tensor:
+        walk, start, gap, noise = torch.as_tensor(batch)
         centre = nodes(walks[walk, start])
         near, far = ((centre * contexts(other)).sum(1) for other in (walks[walk, start + gap + 1], noise))
-        optimizer.zero_grad()
-        (functional.softplus(-near) + functional.softplus(far)).mean().backward()
-        optimizer.step()
+        return (functional.softplus(-near) + functional.softplus(far)).mean()
+
+    network = nn.ModuleList([nodes, contexts])
+    Loop("DeepWalk", network, torch.optim.Adam(network.parameters(), lr=0.05), draws, loss, 1, seed).run()
     return functional.normalize(nodes.weight.detach()).numpy()[node]
 
 
@@ -102,14 +108,20 @@ def mlp(
         dense = torch.tensor(rows if isinstance(rows, np.ndarray) else rows.toarray(), dtype=torch.float32)
         return network(dense.to(device)), torch.as_tensor(split.labels[speakers], device=device)
 
-    optimizer = torch.optim.Adam(network.parameters(), _RATE, weight_decay=settings.weight_decay)
-    loop = Loop(
-        "training", network, optimizer, forward, _BATCH, seed, digest(settings, features.shape, split.labels)
-    )
     train, held_out = (
         np.flatnonzero(split.labels_of(examples, part) >= 0) for part in (split.train, split.validation)
     )
-    loop.run(train, held_out, settings.epochs, settings.patience, workspace)
+    Loop(
+        "training",
+        network,
+        torch.optim.Adam(network.parameters(), _RATE, weight_decay=settings.weight_decay),
+        shuffled(train, _BATCH),
+        vote_loss(forward),
+        settings.epochs,
+        seed,
+        stopping=stopping_on(held_out, forward, _BATCH, settings.patience),
+        key=digest(settings, features.shape, train, split.labels),
+    ).run(workspace)
     with torch.no_grad():
-        batches = loop.batches(np.arange(len(split.labels)))
+        batches = in_batches(np.arange(len(split.labels)), _BATCH)
         return torch.cat([forward(batch)[0] for batch in batches]).double().softmax(1)[:, 1].cpu().numpy()

@@ -6,9 +6,10 @@ import torch
 from learners.model import Workspace
 from learners.models.tec.examples import Examples
 from learners.models.tec.settings import Settings
-from learners.models.tec.training import Loop, digest
+from learners.models.tec.training import vote_loss
 from learners.neural.device import seed_everything
 from learners.neural.encoder import Encoder
+from learners.neural.loop import Loop, digest, shuffled
 
 
 def finetune(
@@ -33,8 +34,13 @@ def finetune(
         drawn = [[chunks[np.random.randint(len(chunks))]] for chunks in texts]
         return classifier(encoder(drawn)), torch.as_tensor(labels[speakers], device=encoder.device)
 
-    optimizer = torch.optim.AdamW(network.parameters(), lr=settings.finetune_rate)
-    key = digest(settings, labels, examples.texts[0])
-    loop = Loop("fine-tuning the encoder", network, optimizer, forward, settings.finetune_batch, seed, key)
-    epochs = settings.finetune_epochs
-    loop.run(np.flatnonzero(labels >= 0), np.empty(0, int), epochs, epochs, workspace)
+    Loop(
+        "fine-tuning the encoder",
+        network,
+        torch.optim.AdamW(network.parameters(), lr=settings.finetune_rate),
+        shuffled(np.flatnonzero(labels >= 0), settings.finetune_batch),
+        vote_loss(forward),
+        settings.finetune_epochs,
+        seed,
+        key=digest(settings, labels, examples.texts[0]),
+    ).run(workspace)

@@ -14,9 +14,10 @@ from learners.models.tec.examples import Examples
 from learners.models.tec.graphs import Graph, build_graphs
 from learners.models.tec.network import Inputs, Network, Output
 from learners.models.tec.settings import Settings
-from learners.models.tec.training import Loop, digest
+from learners.models.tec.training import stopping_on, vote_loss
 from learners.neural.device import autocast, best_device, seed_everything
 from learners.neural.encoder import Encoder
+from learners.neural.loop import Loop, digest, shuffled
 from learners.view import View
 
 
@@ -66,7 +67,7 @@ class Learner:
         self.examples, self.inputs, self.settings = examples, inputs, settings
         self.graphs = build_graphs(examples, settings)
 
-    def loop(self, name: str, split: Split, seed: int) -> Loop:
+    def loop(self, name: str, split: Split, seed: int, epochs: int | None = None) -> Loop:
         """The training loop of a new network."""
         settings, vectors = self.settings, self.inputs.vectors
         seed_everything(seed)
@@ -81,17 +82,25 @@ class Learner:
             labels = torch.as_tensor(split.labels[graph.speakers], device=vectors.device)
             return network(self.inputs, graph).logits, labels
 
-        key = digest(settings, split.labels, vectors.cpu().numpy(), self.inputs.context.cpu().numpy())
-        return Loop(name, network, optimizer, forward, settings.batch, seed, key)
+        data = (split.train, split.labels, vectors.cpu().numpy(), self.inputs.context.cpu().numpy())
+        return Loop(
+            name,
+            network,
+            optimizer,
+            shuffled(split.train, settings.batch),
+            vote_loss(forward),
+            epochs or settings.epochs,
+            seed,
+            stopping=stopping_on(split.validation, forward, settings.batch, settings.patience),
+            key=digest(settings, *data),
+        )
 
     def train(
         self, name: str, split: Split, seed: int, workspace: Workspace, epochs: int | None = None
     ) -> tuple[torch.nn.Module, int]:
         """A trained network, and the number of epochs that it had."""
-        loop = self.loop(name, split, seed)
-        epochs = epochs or self.settings.epochs
-        state = loop.run(split.train, split.validation, epochs, self.settings.patience, workspace)
-        return loop.network, state["best_epoch"]
+        loop = self.loop(name, split, seed, epochs)
+        return loop.network, loop.run(workspace).kept
 
     def outputs(self, network: torch.nn.Module, divisions: Iterable[int]) -> Iterator[Output]:
         """One division at a time, so that not even rounding depends on what else was asked."""

@@ -19,7 +19,7 @@ from learners.models.tec.finetune import finetune
 from learners.models.tec.learning import Learner, Split, load_encoder, read_inputs
 from learners.models.tec.network import Inputs
 from learners.models.tec.settings import Settings
-from learners.models.tec.training import digest
+from learners.neural.loop import digest
 from learners.reproduce import Result, Trial
 from learners.tasks.member_vote.scorer import Scorer
 from learners.view import View

@@ -1,28 +1,16 @@
 """Small neural networks that say which groups of features moved each answer. Only training needs torch."""
 
-from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
+from learners.models.whip.settings import Shape
 from learners.models.whip.trees import Examples, group_of
 
-#: A small table is gone through more often than ``epochs``, until it has had this many steps.
-_FEWEST_STEPS = 150
-_RATE = 3e-3
 #: Inputs are cut off at this many standard deviations, so that one unlike any in training cannot run away.
 _FARTHEST = 6
-
-
-@dataclass(frozen=True)
-class Shape:
-    hidden: int
-    epochs: int
-    batch: int
-    dropout: float
-    weight_decay: float
 
 
 @dataclass(frozen=True)
@@ -50,6 +38,8 @@ class Nets:
     @classmethod
     def grow(cls, examples: Examples, parts: list[np.ndarray], shape: Shape, seed: int) -> Self:
         """One network for each mask in ``parts``, trained on those rows."""
+        from learners.models.whip.net_training import train  # Predicting needs no torch.
+
         features = list(examples.inputs)
         gaps = [name for name in features if examples.inputs[name].isna().any()]
         values = _compressed(examples.inputs, features, gaps)
@@ -59,7 +49,7 @@ class Nets:
         nets = cls(features, gaps, values.mean(axis=0, dtype=float).tolist(), scale.tolist(), [])
         values = nets._standardised(values)
         for number, part in enumerate(parts):
-            nets.models.append(_train(values, examples, np.flatnonzero(part), shape, [seed, number]))
+            nets.models.append(Weights(**train(values, examples, np.flatnonzero(part), shape, seed, number)))
         return nets
 
     def each(self, inputs: pd.DataFrame) -> np.ndarray:
@@ -96,40 +86,3 @@ def _answer(model: Weights, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     return np.maximum(sums, 0) @ output + values @ direct + model.bias, (
         (sums > 0) * output
     ) @ hidden + direct
-
-
-def _train(
-    values: np.ndarray, examples: Examples, rows: np.ndarray, shape: Shape, seed: list[int]
-) -> Weights:
-    import torch
-    from torch.nn import functional
-
-    random = np.random.default_rng(seed)
-    offset = np.zeros(len(values)) if examples.offset is None else examples.offset
-    columns = (values, examples.target, examples.weight / examples.weight[rows].mean(), offset)
-    inputs, targets, weights, offsets = (torch.from_numpy(np.require(c, np.float32, "W")) for c in columns)
-    each_epoch = -(-len(rows) // shape.batch)
-    epochs = max(shape.epochs, -(-_FEWEST_STEPS // each_epoch))
-    with torch.random.fork_rng(devices=[]), ExitStack() as after:
-        # Unused weights decay into numbers so small that a CPU is several times slower with them.
-        torch.set_flush_denormal(True)
-        after.callback(torch.set_flush_denormal, False)
-        torch.manual_seed(random.integers(2**31))
-        hidden, direct = torch.nn.Linear(values.shape[1], shape.hidden), torch.nn.Linear(values.shape[1], 1)
-        output = torch.nn.Linear(shape.hidden, 1, bias=False)
-        torch.nn.init.zeros_(direct.weight)
-        parameters = [*hidden.parameters(), *direct.parameters(), *output.parameters()]
-        optimizer = torch.optim.Adam(parameters, _RATE, weight_decay=shape.weight_decay, fused=True)
-        slowing = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, epochs * each_epoch)
-        for _ in range(epochs):
-            for batch in torch.from_numpy(random.permutation(rows)).tensor_split(each_epoch):
-                seen = functional.dropout(inputs[batch], 0.1)
-                answers = output(functional.dropout(hidden(seen).relu(), shape.dropout)) + direct(seen)
-                optimizer.zero_grad()
-                functional.binary_cross_entropy_with_logits(
-                    answers[:, 0] + offsets[batch], targets[batch], weights[batch]
-                ).backward()
-                optimizer.step()
-                slowing.step()
-    first = (hidden.weight.tolist(), hidden.bias.tolist())
-    return Weights(*first, output.weight[0].tolist(), direct.weight[0].tolist(), direct.bias.item())

@@ -1,4 +1,6 @@
-"""Everything about whip that a user can choose."""
+"""What a user can choose about whip, and the sizes of its networks."""
+
+from dataclasses import dataclass
 
 from learners.options import Count, Options
 
@@ -11,3 +13,12 @@ class Settings(Options):
     member_epochs: Count = 5
     #: Members' own ways are learned from a sample of about this many seats.
     sample: Count = 500_000
+
+
+@dataclass(frozen=True)
+class Shape:
+    hidden: int
+    epochs: int
+    batch: int
+    dropout: float
+    weight_decay: float

@@ -1,3 +1,4 @@
+import contextlib
 import dataclasses
 import datetime as dt
 import json
@@ -199,18 +200,17 @@ def test_training_resumes_where_it_stopped_and_ends_the_same(snapshot, encoder, 
     steps = []
 
     def stop_once_at_each_epoch(step, done, total):
-        if step != "encoding texts":
+        if step != "encoding texts" and (step, done) not in steps:
             steps.append((step, done))
             raise KeyboardInterrupt
+        assert step == "encoding texts" or done == total or (step, done) == steps[-1]
 
     model = None
     while model is None:
-        try:
+        with contextlib.suppress(KeyboardInterrupt):
             model = fit(snapshot, fresh(tmp_path / "stopped", stop_once_at_each_epoch), encoder, **FULL)
-        except KeyboardInterrupt:
-            assert len(steps) == len(set(steps))
 
-    assert {("fine-tuning the encoder", 2), ("training", 2), ("training on every day", 1)} <= set(steps)
+    assert {("fine-tuning the encoder", 1), ("training", 1), ("training on every day", 0)} <= set(steps)
     whole = fit(snapshot, workspace, encoder, **FULL)
     assert predict(model, snapshot, workspace).equals(predict(whole, snapshot, workspace))
 

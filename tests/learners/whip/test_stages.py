@@ -1,9 +1,11 @@
 import numpy as np
 import pandas as pd
 import pytest
+import torch
 
-from learners.models.whip.nets import Nets, Shape
+from learners.models.whip.nets import Nets
 from learners.models.whip.reasons import reasons
+from learners.models.whip.settings import Shape
 from learners.models.whip.trees import Examples, Forest
 
 RANDOM = np.random.default_rng(0)
@@ -34,6 +36,15 @@ def test_a_network_ignores_a_feature_that_never_varied_and_bears_a_new_gap():
     nets = Nets.grow(examples, [np.ones(3000, bool)], Shape(8, 1, 256, 0.1, 1e-3), seed=0)
     assert np.array_equal(nets.each(examples.inputs), nets.each(INPUTS.assign(**{"side.fixed": 99.0})))
     assert np.isfinite(nets.each(examples.inputs.assign(**{"side.a": np.nan}))).all()
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+def test_networks_train_on_cuda_and_answer_like_those_from_a_cpu(monkeypatch):
+    torch.cuda.reset_peak_memory_stats()
+    before, on_cuda = torch.cuda.memory_allocated(), train()
+    assert torch.cuda.max_memory_allocated() > before
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    assert np.corrcoef(on_cuda.each(INPUTS)[0], train().each(INPUTS)[0])[0, 1] > 0.95
 
 
 def test_the_trees_are_the_same_on_any_number_of_threads():

@@ -1,0 +1,66 @@
+"""Trains one of the small networks. No other part of whip imports torch."""
+
+import math
+from typing import Any
+
+import numpy as np
+import torch
+from torch import nn
+from torch.nn import functional
+
+from learners.models.whip.settings import Shape
+from learners.models.whip.trees import Examples
+from learners.neural.device import best_device, epoch_seed, seed_everything
+from learners.neural.loop import Loop, shuffled
+
+#: A table too small to give this many steps has one long epoch, which goes through it as often as it takes.
+_FEWEST_STEPS = 150
+_RATE = 3e-3
+_INPUT_DROPOUT = 0.1
+
+
+class _Network(nn.Module):
+    def __init__(self, inputs: int, shape: Shape) -> None:
+        super().__init__()
+        self.hidden, self.direct = nn.Linear(inputs, shape.hidden), nn.Linear(inputs, 1)
+        self.output = nn.Linear(shape.hidden, 1, bias=False)
+        self.dropout = shape.dropout
+        nn.init.zeros_(self.direct.weight)
+
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        seen = functional.dropout(inputs, _INPUT_DROPOUT, self.training)
+        hidden = functional.dropout(self.hidden(seen).relu(), self.dropout, self.training)
+        return (self.output(hidden) + self.direct(seen))[:, 0]
+
+
+def train(
+    values: np.ndarray, examples: Examples, rows: np.ndarray, shape: Shape, seed: int, number: int
+) -> dict[str, Any]:
+    """The fields of ``Weights`` for the ``number``-th network of a set, trained on ``rows`` of ``values``."""
+    device, seed = best_device(), epoch_seed(seed, number)
+    offset = np.zeros(len(values)) if examples.offset is None else examples.offset
+    columns = (values, examples.target, examples.weight / examples.weight[rows].mean(), offset)
+    tensors = [torch.as_tensor(np.require(column, np.float32, "W"), device=device) for column in columns]
+    seed_everything(seed)
+    network = _Network(values.shape[1], shape).to(device)
+
+    def loss(batch: np.ndarray) -> torch.Tensor:
+        chosen = torch.as_tensor(batch, device=device)
+        inputs, targets, weights, offsets = (tensor.index_select(0, chosen) for tensor in tensors)
+        return functional.binary_cross_entropy_with_logits(network(inputs) + offsets, targets, weights)
+
+    needed = math.ceil(_FEWEST_STEPS / math.ceil(len(rows) / shape.batch))
+    epochs, passes = (shape.epochs, 1) if shape.epochs >= needed else (1, needed)
+
+    def batches(seed: int) -> list[np.ndarray]:
+        return [batch for _ in range(passes) for batch in shuffled(rows, shape.batch)(seed)]
+
+    optimizer = torch.optim.Adam(network.parameters(), _RATE, weight_decay=shape.weight_decay, fused=True)
+    Loop("whip", network, optimizer, batches, loss, epochs, seed, rate=lambda done: 1 - done / epochs).run()
+    return {
+        "hidden": network.hidden.weight.tolist(),
+        "hidden_bias": network.hidden.bias.tolist(),
+        "output": network.output.weight[0].tolist(),
+        "direct": network.direct.weight[0].tolist(),
+        "bias": network.direct.bias.item(),
+    }
