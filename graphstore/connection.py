@@ -37,6 +37,8 @@ def native(value: Any) -> Any:
 class Graph:
     def __init__(self, uri: str, user: str, password: str) -> None:
         self.uri = uri
+        #: A migration has left work that needs more than Cypher. ``prepare`` finds out.
+        self.outdated = False
         self._held = threading.local()
         try:
             self.driver = neo4j.GraphDatabase.driver(
@@ -144,6 +146,7 @@ class Graph:
                 f"a restore into the graph at {self.uri} is under way or was cut short: wait for it, or run "
                 "`whipgraph restore FILE --replace`"
             )
+        self.outdated = bool(found.get("outdated"))
         wanted = schema.definitions()
         if found.get("version") == schema.VERSION and set(wanted) <= set(found.get("indexes", ())):
             return
@@ -166,6 +169,15 @@ class Graph:
                 version=schema.VERSION,
                 indexes=sorted(wanted),
             )
+            self.outdated = bool(self._schema().get("outdated"))
+
+    def catch_up(self, work: Callable[[Self], object]) -> None:
+        """Do what a migration left undone, unless another process gets there first."""
+        with self.locked():
+            if self._schema().get("outdated"):
+                work(self)
+                self.write("MATCH (m:Meta {id: 'schema'}) REMOVE m.outdated")
+        self.outdated = False
 
     def _schema(self) -> Row:
         rows = self.read("MATCH (m:Meta {id: 'schema'}) RETURN m")

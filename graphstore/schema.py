@@ -2,10 +2,26 @@
 
 from graphstore.records import RECORDS
 
-VERSION = 1
+VERSION = 2
 
 #: Statements that bring a graph from the version before each key up to that version.
-MIGRATIONS: dict[int, tuple[str, ...]] = {}
+#: ``outdated`` asks for what Cypher cannot do: stating the sources' rules, and working out terms again.
+MIGRATIONS: dict[int, tuple[str, ...]] = {
+    2: (
+        "MATCH (g:Legislature) SET g.untidy = true, g.version = randomUUID()",
+        """MATCH (f:Forecast)-[:FOR]->(r:RollCall) WHERE r.partial IS NULL AND r.lists_absent IS NULL
+           MATCH ()-[p:PREDICTED]->(f) WHERE p.actual IS NULL SET p.actual = 'absent'""",
+        # What the first schema took each threshold to mean.
+        """MATCH (f:Forecast) WHERE f.mode <> 'backtest' AND f.p_pass IS NOT NULL
+           CALL (f) { MATCH ()-[p:PREDICTED]->(f) RETURN round(sum(coalesce(p.p_vote, 1))) AS voting }
+           WITH f, CASE f.threshold
+             WHEN '3/5' THEN [ceil(3.0 * f.members / 5), 'three-fifths of the members who sit']
+             WHEN '2/3' THEN [ceil(2 * voting / 3), 'two-thirds of those voting']
+             ELSE [floor(voting / 2) + 1, 'a majority of those voting'] END AS hurdle
+           SET f.needed = toInteger(hurdle[0]), f.rule = hurdle[1]""",
+        "MATCH (m:Meta {id: 'schema'}) SET m.outdated = true",
+    ),
+}
 
 #: On every node that ingest makes.
 COMMON = {
@@ -58,10 +74,14 @@ NODES: dict[str, dict[str, str]] = {
         "expected_yes": "allowing for absence",
         "low": "of the 90% interval of yes votes",
         "high": "of that interval",
-        "p_pass": "the chance of meeting `threshold`",
+        "needed": "the yes votes that carry it at the expected turnout, with no casting vote",
+        "rule": "what it needs, in words",
+        "p_pass": "the chance that it is carried, under the [rules](rules.md)",
+        "notes": "what a reader must know of the count, such as whose seat is unfilled",
         "roll_call": "id of the vote it is scored against; this and the rest are set once that is known",
         "date": "of that vote",
-        "actual_yes": "",
+        "actual_yes": "members listed as yes, tellers included, as in `expected_yes`",
+        "official_yes": "the roll call's",
         "votes": "predicted members who voted yes or no",
         "yes_votes": "those of `votes` who voted yes",
         "correct": "those of `votes` who were predicted rightly",
@@ -120,7 +140,7 @@ INTERNAL = {
     "SourceFile": "the hash of a file that was read, so that it is skipped until it changes",
     "Source": "the revision of one document that is loaded",
     "Claim": "what one document says about one node",
-    "Roster": "who voted in a session, for which party, from when to when",
+    "Roster": "who was listed on each day of a session, and for which party",
     "Job": "a task for the workers, and its state",
     "Schedule": "what `whipgraph schedule add` stored",
 }

@@ -4,27 +4,32 @@ import datetime as dt
 import hashlib
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
+import msgspec
 import pandas as pd
 
-FORMAT_VERSION = 1
+from graphstore.rules import QuestionRule, Rules
+
+FORMAT_VERSION = 2
 
 _DAY = "datetime64[ns]"
 _TEXT = "object"
 
 #: Columns and types of each table. ``known`` is the day a row became known. Missing text is None.
 COLUMNS: dict[str, dict[str, str]] = {
-    "legislators": {"id": _TEXT, "name": _TEXT, "known": _DAY},
-    "memberships": {"legislator": _TEXT, "party": _TEXT, "known": _DAY, "to": _DAY},
+    # party and area are those that a source gives with no dates.
+    "legislators": {**dict.fromkeys(("id", "name", "party", "area"), _TEXT), "known": _DAY},
+    "memberships": {"legislator": _TEXT, "party": _TEXT, "inferred": "bool", "known": _DAY, "to": _DAY},
+    # A term that was cut short ended before stated_to, the end that its source gives.
     "terms": {
-        **dict.fromkeys(("legislator", "chamber", "area"), _TEXT),
-        "inferred": "bool",
-        "known": _DAY,
-        "to": _DAY,
+        **dict.fromkeys(("legislator", "chamber", "area", "seat"), _TEXT),
+        **dict.fromkeys(("inferred", "cut_short"), "bool"),
+        **dict.fromkeys(("known", "to", "stated_to"), _DAY),
     },
+    "offices": {**dict.fromkeys(("title", "name", "legislator", "party"), _TEXT), "known": _DAY, "to": _DAY},
     # type is bill, amendment or motion; title is a bill's title, an amendment's purpose or a motion's text.
     "measures": {
         **dict.fromkeys(("id", "type", "title", "bill", "debate", "chamber", "kind"), _TEXT),
@@ -53,6 +58,9 @@ COLUMNS: dict[str, dict[str, str]] = {
         "known": _DAY,
     },
 }
+
+#: A snapshot of the first format has no rules. This one was taken for granted.
+_RULES_OF_FORMAT_1 = Rules(questions=(QuestionRule(forms=("On the Motion to Table",), yes="kills"),))
 
 
 class SnapshotError(Exception):
@@ -90,11 +98,14 @@ class Snapshot:
     speeches: pd.DataFrame
     roll_calls: pd.DataFrame
     votes: pd.DataFrame
+    offices: pd.DataFrame = field(default_factory=lambda: table("offices"))
+    rules: Rules = field(default_factory=Rules)
 
     @classmethod
-    def of(cls, legislature: str, as_of: dt.date, **tables: Any) -> Self:
+    def of(cls, legislature: str, as_of: dt.date, rules: Rules | None = None, **tables: Any) -> Self:
         """Build a snapshot from frames or lists of rows. Tables left out are empty."""
-        return cls(legislature, as_of, **{name: table(name, tables.get(name, ())) for name in COLUMNS})
+        frames = {name: table(name, tables.get(name, ())) for name in COLUMNS}
+        return cls(legislature, as_of, rules=rules or Rules(), **frames)
 
     def tables(self) -> dict[str, pd.DataFrame]:
         return {name: getattr(self, name) for name in COLUMNS}
@@ -104,13 +115,11 @@ class Snapshot:
         day = pd.Timestamp(as_of)
         tables = {}
         for name, frame in self.tables().items():
-            frame = frame[frame["known"] < day].reset_index(drop=True)
-            if "to" in frame:
-                frame["to"] = frame["to"].where(frame["to"] < day)
+            frame = still_open(frame[frame["known"] < day].reset_index(drop=True), day)
             for column in frame.select_dtypes("category"):
                 frame[column] = frame[column].cat.remove_unused_categories()
             tables[name] = frame
-        return type(self)(self.legislature, min(as_of, self.as_of), **tables)
+        return type(self)(self.legislature, min(as_of, self.as_of), rules=self.rules, **tables)
 
     def save(self, folder: Path) -> str:
         """Write Parquet files, then the manifest. Returns a hash of the tables' content."""
@@ -120,13 +129,15 @@ class Snapshot:
             path = folder / f"{name}.parquet"
             frame.to_parquet(path, index=False, compression="zstd")
             files[name] = {"rows": len(frame), "sha256": _sha256(path)}
-        digest = hashlib.sha256(json.dumps([self.legislature, files]).encode()).hexdigest()
+        rules = msgspec.to_builtins(self.rules)
+        digest = hashlib.sha256(json.dumps([self.legislature, files, rules]).encode()).hexdigest()
         manifest = {
             "format_version": FORMAT_VERSION,
             "legislature": self.legislature,
             "as_of": self.as_of.isoformat(),
             "hash": digest,
             "tables": files,
+            "rules": rules,
         }
         (folder / "manifest.json").write_text(json.dumps(manifest, indent=2))
         return digest
@@ -145,7 +156,19 @@ class Snapshot:
             if not path.is_file() or _sha256(path) != entry["sha256"]:
                 raise SnapshotError(f"{path}: missing, or changed since the snapshot was written")
             tables[name] = pd.read_parquet(path)
-        return cls.of(manifest["legislature"], dt.date.fromisoformat(manifest["as_of"]), **tables)
+        try:
+            rules = msgspec.convert(manifest["rules"], Rules) if "rules" in manifest else _RULES_OF_FORMAT_1
+        except msgspec.ValidationError as error:
+            raise SnapshotError(f"{folder}: the rules in manifest.json are damaged ({error})") from error
+        return cls.of(manifest["legislature"], dt.date.fromisoformat(manifest["as_of"]), rules, **tables)
+
+
+def still_open(spans: pd.DataFrame, day: pd.Timestamp) -> pd.DataFrame:
+    """A table as on the morning of ``day``, when the spans that end then or later had no end yet."""
+    ends = {name: spans[name].where(spans[name] < day) for name in ("to", "stated_to") if name in spans}
+    if "cut_short" in spans:
+        ends["cut_short"] = spans["cut_short"] & ends["to"].notna()
+    return spans.assign(**ends)
 
 
 def _sha256(path: Path) -> str:

@@ -1,7 +1,9 @@
 """Source formats: bytes in, records out."""
 
-import sys
+from graphstore.former_names import keep
 
-from ingest.former_names import FormerNames
-
-sys.meta_path.insert(0, FormerNames())
+keep(
+    __name__,
+    formats=("archives", "dates", "decoding", "files", "markup", "structured", "tabular"),
+    sources=("tables", "uk", "us"),
+)

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
+from learners.errors import LearnerError
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -21,10 +23,6 @@ MODELS = {
 
 #: Called with the step's name, the work done and the work in all.
 Progress = Callable[[str, int, int], None]
-
-
-class LearnerError(Exception):
-    """The data or the settings do not allow what was asked. The message says what to change."""
 
 
 def no_progress(step: str, done: int, total: int) -> None:
@@ -60,7 +58,7 @@ class Predictions:
     #: reasons, influence_debates, influence_speakers (lists of text), and a ``*_weights`` list for each of
     #: the last two. Every column but the first two becomes a property of PREDICTED.
     members: "pd.DataFrame"
-    #: question, expected_yes, low, high, p_pass. A model that cannot say leaves out columns or rows.
+    #: question, expected_yes, low, high, p_pass, needed. A model that cannot say leaves out columns or rows.
     counts: "pd.DataFrame"
 
 
@@ -74,7 +72,7 @@ class Model(Protocol):
         """Learn from ``view``, which the caller has cut at ``training.until``."""
 
     def predict(self, view: "View", questions: "pd.DataFrame", workspace: Workspace) -> Predictions:
-        """Predict rows of ``view.questions`` or ``view.pending``, each from what was known on its day."""
+        """Predict rows of ``view.questions`` or ``view.pending``, all of one moment, which ``view`` shows."""
 
     def save(self, folder: Path) -> None:
         """Write JSON, text and safetensors files, never pickles, with a format version."""

@@ -2,31 +2,34 @@
 
 A *question* is a roll call without its outcome, or a vote that has not happened. Frames of questions have the
 columns in ``QUESTION_COLUMNS``; frames about them name them in a ``question`` column.
+
+A model that trains gets a view that ends with its training range. One that predicts gets a view of a single
+moment, from ``View.at``, which holds no later row at all.
 """
 
 import copy
 import datetime as dt
-from collections import defaultdict
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from graphstore.snapshot import Snapshot, table
-from learners.ledger import NO_SEAT, Ledger
-from learners.model import LearnerError
+from graphstore.rules import Question, Requirement, Rules
+from graphstore.snapshot import Snapshot, still_open, table
+from learners.benches import Benches
+from learners.errors import LearnerError
+from learners.ledger import Ledger
 
+#: ``requirement`` is what the rules ask of it. ``seated_on`` is the day whose members vote: nearly always its
+#: own.
 QUESTION_COLUMNS = [
-    *("id", "date", "order", "chamber", "session", "question", "form", "kind", "threshold"),
-    *("measure", "bill", "debate", "mover", "lists_absent", "partial"),
+    *("id", "date", "order", "chamber", "session", "question", "form", "kind", "threshold", "requirement"),
+    *("measure", "bill", "debate", "mover", "partial", "seated_on"),
 ]
 END_OF_DAY = 2**31
-_THRESHOLD_BY_RULE = {
-    "cloture": "3/5",
-    **dict.fromkeys(("passage-suspension", "veto-override", "treaty", "conviction"), "2/3"),
-}
+#: Terms that fill less of the chamber than this have run out, and no file names the successors.
+_FILLED = 0.9
 
 
 @dataclass(frozen=True)
@@ -53,28 +56,64 @@ def _covering(rows: pd.DataFrame) -> pd.DataFrame:
     return rows[(rows["known"] <= rows["date"]) & ~(rows["to"] < rows["date"])]
 
 
-def _categories(codes: np.ndarray, names: pd.Index) -> pd.Categorical:
-    """Only the names in use, since the others may lie in the future. A code of -1 is a missing value."""
-    used = np.bincount(codes + 1, minlength=len(names) + 1)[1:] > 0
-    return pd.Categorical.from_codes(np.append(used.cumsum() - 1, -1)[codes], names[used].astype("str"))
-
-
 class View:
     def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
+        self.legislature, self.rules = snapshot.legislature, snapshot.rules
+        self._ledger = Ledger(snapshot)
+        self._benches = Benches(snapshot, self._ledger)
+        self._snapshot = replace(snapshot, terms=table("terms"), memberships=table("memberships"))
+        self._measures = snapshot.measures.set_index("id")
         calls = snapshot.roll_calls.rename(columns={"known": "date"})
         # A vote on an amendment that no source describes is ON the bill, whose sponsor is not its author.
         unlinked = (calls["kind"] == "amendment") & (calls["measure"] == calls["bill"])
-        self._roll_calls = calls.assign(measure=calls["measure"].where(~unlinked, None))
-        self._measures = snapshot.measures.set_index("id")
-        self._ledger = Ledger(snapshot)
-        self.legislature = snapshot.legislature
+        calls = calls.assign(measure=calls["measure"].where(~unlinked, None), seated_on=calls["date"])
+        self._roll_calls = calls.assign(requirement=_requirements(self.rules, calls, self._measures))
 
-    def questions(self, start: dt.date | None = None, end: dt.date | None = None) -> pd.DataFrame:
-        """The roll calls from ``start`` to ``end``, in time order."""
+    def at(self, day: dt.date, questions: pd.DataFrame | None = None) -> Self:
+        """The morning of ``day``: every earlier day, and who sits.
+
+        With ``questions`` of that day it holds their measures and movers too, and the speeches that came
+        before all of them.
+        """
+        today, known = pd.Timestamp(day), self._snapshot
+        asked = self._roll_calls.head(0) if questions is None else questions
+        measures, debates = {*asked["measure"], *asked["bill"]}, asked.groupby("debate")["order"].min()
+        signed, spoken = known.sponsorships, known.speeches
+
+        def cut(rows: pd.DataFrame, own_day: pd.Series | bool = False) -> pd.DataFrame:
+            return still_open(rows[(rows["known"] < today) | ((rows["known"] == today) & own_day)], today)
+
+        view, past = copy.copy(self), self.before(day)
+        view._ledger, view._benches = self._ledger.until(today), self._benches.until(today)
+        view._roll_calls = past.roll_calls
+        view._measures = cut(self._measures, self._measures.index.isin(measures))
+        view._snapshot = replace(
+            known,
+            as_of=min(today.date(), known.as_of),
+            legislators=cut(known.legislators, known.legislators["id"].isin(view._benches.members())),
+            offices=cut(known.offices, True),
+            measures=table("measures"),
+            sponsorships=cut(signed, (signed["role"] == "sponsor") & signed["measure"].isin(measures)),
+            texts=cut(known.texts),
+            debates=cut(known.debates, known.debates["id"].isin(debates.index)),
+            speeches=cut(spoken, spoken["order"] < spoken["debate"].map(debates).astype(float)),
+            roll_calls=known.roll_calls.iloc[: len(past.roll_calls)],
+            votes=past.votes,
+        )
+        return view
+
+    def questions(
+        self, start: dt.date | None = None, end: dt.date | None = None, *, elections: bool = False
+    ) -> pd.DataFrame:
+        """The roll calls from ``start`` to ``end``, in time order.
+
+        Those with no yes and no, such as quorum calls, are left out unless ``elections``.
+        """
         days = self._roll_calls["date"]
         chosen = days.between(pd.Timestamp(start or pd.Timestamp.min), pd.Timestamp(end or pd.Timestamp.max))
-        return self._roll_calls.loc[chosen, QUESTION_COLUMNS].reset_index(drop=True)
+        found = self._roll_calls.loc[chosen, QUESTION_COLUMNS]
+        kept = [elections or requirement.yes != "neither" for requirement in found["requirement"]]
+        return found.loc[kept].reset_index(drop=True)
 
     def pending(
         self, measure: str, day: dt.date, chamber: str | None = None, kind: str | None = None
@@ -91,28 +130,37 @@ class View:
         bill = measure if found["type"] == "bill" else found["bill"]
         # Cloture on a bill and cloture on a nomination are one kind with two thresholds.
         alike = earlier[(earlier["kind"] == kind) & (earlier["bill"].isna() == (bill is None))].tail(200)
-        usual = {column: next(iter(alike[column].mode()), None) for column in ("form", "threshold")}
+        form, usual = (next(iter(alike[column].mode()), None) for column in ("form", "threshold"))
+        # Where no rules are stated, the chamber's practice is the best guide to them.
+        stated = None if self.rules.questions else usual
+        title = found["title"]
+        requirement = self.rules.requirement(
+            Question(chamber, day, kind, form, title, found["type"], title, stated)
+        )
+        if requirement.yes == "neither":
+            raise LearnerError(f"a vote of the kind {kind} has no yes and no to forecast")
         row = {
             "id": measure,
             "date": pd.Timestamp(day),
             "order": END_OF_DAY,
             "chamber": chamber,
             "session": next(iter(earlier["session"].tail(1)), None),
-            "question": found["title"],
-            "form": usual["form"],
+            "question": title,
+            "form": form,
             "kind": kind,
-            "threshold": usual["threshold"] or _THRESHOLD_BY_RULE.get(kind, "1/2"),
+            "threshold": requirement.share,
+            "requirement": requirement,
             "measure": measure,
             "bill": bill,
             "debate": found["debate"],
             "mover": None,
-            "lists_absent": False,
             "partial": False,
+            "seated_on": self._last_filled(chamber, pd.Timestamp(day), earlier["date"]),
         }
         return pd.DataFrame([row], dtype=object).astype(self._roll_calls.dtypes[QUESTION_COLUMNS].to_dict())
 
     def before(self, day: dt.date) -> Past:
-        """Every roll call before ``day``. Training takes its labels from here."""
+        """Every roll call before ``day`` that the view holds. Training takes its labels from here."""
         roll_calls, votes, stop = self._roll_calls, self._snapshot.votes, pd.Timestamp(day)
         return Past(
             roll_calls.iloc[: roll_calls["date"].searchsorted(stop)],
@@ -127,41 +175,50 @@ class View:
 
     def lines_elsewhere(self, bill: str, chamber: str, day: dt.date) -> dict[str, float]:
         """Each party's mean side when another chamber last voted to pass ``bill`` before ``day``."""
-        rows = [
-            row
-            for row, known, where in self._passage_votes.get(bill, ())
-            if where != chamber and known < pd.Timestamp(day)
-        ]
+        rows = self._ledger.deciding(bill, pd.Timestamp(day))
+        rows = [row for row in rows if self._roll_calls["chamber"].iat[row] != chamber]
         return self._ledger.lines(rows[-1]) if rows else {}
 
     def seats(self, questions: pd.DataFrame) -> pd.DataFrame:
-        """question, legislator, party: who sat, whether or not they voted.
+        """question, legislator, party: who sat and might vote, by the terms and the earlier roll calls.
 
-        Rows follow the questions, then the legislators' ids, so that a row's place tells nothing of its vote.
+        Rows follow the questions, then the legislators' ids.
         """
-        ledger = self._ledger
-        people, parties = [np.empty(0, np.int32)], [np.empty(0, np.int16)]
-        rows = ledger.roll_calls.get_indexer(questions["id"])
-        asked = questions[["date", "chamber", "lists_absent"]].itertuples(index=False)
-        for row, (day, chamber, lists_absent) in zip(rows, asked, strict=True):
-            seats = (
-                np.full(len(ledger.people), NO_SEAT, np.int16)
-                if lists_absent
-                else ledger.sitting(day, chamber)
-            )
-            if row >= 0:
-                listed, party = ledger.listed(row)
-                seats[listed] = party
-            people.append(np.flatnonzero(seats != NO_SEAT).astype(np.int32))
-            parties.append(seats[people[-1]])
-        question = np.repeat(np.arange(len(questions)), [len(seated) for seated in people[1:]])
-        return pd.DataFrame(
-            {
-                "question": _categories(question, pd.Index(questions["id"])),
-                "legislator": _categories(np.concatenate(people), ledger.people),
-                "party": _categories(np.concatenate(parties), ledger.parties),
-            }
-        )
+        delegates = [requirement.delegates for requirement in questions["requirement"]]
+        keys = list(zip(questions["chamber"], questions["seated_on"], delegates, strict=True))
+        benches = {key: self._benches.sitting(*key[:2], delegates=key[2]) for key in dict.fromkeys(keys)}
+        sizes = np.array([len(bench) for bench in benches.values()], dtype=int)
+        members = np.concatenate([np.empty(0, object), *(bench["legislator"] for bench in benches.values())])
+        days = np.repeat(np.array([key[1] for key in benches], "datetime64[ns]"), sizes)
+        places = dict(zip(benches, map(np.arange, sizes.cumsum() - sizes, sizes.cumsum()), strict=True))
+        rows = np.concatenate([np.empty(0, int), *(places[key] for key in keys)])
+        question = np.repeat(np.arange(len(keys)), [len(places[key]) for key in keys])
+        columns = {
+            "question": pd.Categorical.from_codes(question, pd.Index(questions["id"], dtype="str")),
+            "legislator": pd.Categorical(pd.array(members, "str")).take(rows),
+            "party": pd.Categorical(pd.array(self._benches.parties(members, days), "str")).take(rows),
+        }
+        return pd.DataFrame(columns | {"question": columns["question"].remove_unused_categories()})
+
+    def unfilled(self, chamber: str, day: dt.date) -> pd.DataFrame:
+        """name, area, to: for each seat that nobody holds on ``day``, who last left one, and when."""
+        today = pd.Timestamp(day)
+        seats = self.rules.chamber(chamber).seats_on(today.date())
+        if seats is None:
+            last_vote = self._roll_calls["date"].take(self._ledger.rows_before(today, chamber)[-1:])
+            seats = sum(len(self._benches.sitting(chamber, then, delegates=False)) for then in last_vote)
+        empty = max(seats - len(self._benches.sitting(chamber, today, delegates=False)), 0)
+        gone = self._benches.departed(chamber, today).head(empty)
+        names = self._snapshot.legislators.set_index("id")["name"]
+        return gone.assign(name=gone["legislator"].map(names).fillna(gone["legislator"]))[
+            ["name", "area", "to"]
+        ]
+
+    def office(self, title: str, day: dt.date) -> pd.Series | None:
+        """name, legislator and party of whoever holds an office, if a file says."""
+        offices, today = self._snapshot.offices, pd.Timestamp(day)
+        latest = offices[(offices["title"] == title) & (offices["known"] <= today)].tail(1)
+        return next((row for _, row in latest.iterrows() if not row["to"] < today), None)
 
     def sponsors(self, questions: pd.DataFrame, cosponsors: bool = True) -> pd.DataFrame:
         """question, legislator, party, role, of.
@@ -189,11 +246,7 @@ class View:
 
     def parties(self, rows: pd.DataFrame) -> np.ndarray:
         """For each row's ``legislator``, the last party they had joined by its ``date``, or None."""
-        asked = rows[["legislator", "date"]].astype({"legislator": object, "date": "datetime64[ns]"})
-        asked = asked.assign(row=np.arange(len(rows))).sort_values("date")
-        found = pd.merge_asof(asked, self._memberships, left_on="date", right_on="known", by="legislator")
-        party = found.sort_values("row")["party"].astype(object)
-        return party.where(party.notna(), None).to_numpy()
+        return self._benches.parties(rows["legislator"].to_numpy(object), rows["date"].to_numpy())
 
     def titles(self, questions: pd.DataFrame, column: str = "measure") -> pd.Series:
         """The title, purpose or wording of each question's ``measure`` (or ``bill``), by question id."""
@@ -238,10 +291,10 @@ class View:
 
     def legislators(self, day: dt.date) -> pd.DataFrame:
         """id, name, chamber: everyone known by ``day``, with the chamber they sit in then, if any."""
-        people, ledger = self._snapshot.legislators, self._ledger
+        people = self._snapshot.legislators
         people = people.loc[people["known"] <= pd.Timestamp(day), ["id", "name"]].assign(chamber=None)
         for chamber in self._chambers(day):
-            seated = ledger.people[ledger.sitting(pd.Timestamp(day), chamber) != NO_SEAT]
+            seated = self._benches.sitting(chamber, pd.Timestamp(day))["legislator"]
             people.loc[people["id"].isin(seated), "chamber"] = chamber
         return people.reset_index(drop=True)
 
@@ -273,19 +326,20 @@ class View:
         return self._measures.loc[measure]
 
     def _chambers(self, day: dt.date) -> list[str]:
-        terms = self._snapshot.terms
-        seated = terms.loc[terms["known"] <= pd.Timestamp(day), "chamber"]
-        return sorted({*seated.unique(), *self.before(day).roll_calls["chamber"].unique()})
+        return sorted(self._benches.chambers(pd.Timestamp(day)))
 
-    @cached_property
-    def _passage_votes(self) -> dict[str, list[tuple[int, pd.Timestamp, str]]]:
-        """By measure: the row, day and chamber of each vote to pass it or to end debate on it."""
-        found = defaultdict(list)
-        rows = self._roll_calls[self._roll_calls["kind"].isin(("passage", "passage-suspension", "cloture"))]
-        for row, measure, day, chamber in rows[["measure", "date", "chamber"]].itertuples():
-            found[measure].append((row, day, chamber))
-        return found
+    def _last_filled(self, chamber: str, day: pd.Timestamp, vote_days: pd.Series) -> pd.Timestamp:
+        """``day``, unless many terms have run out since the last vote: then the day of that vote."""
+        last_vote = next(iter(vote_days.tail(1)), day)
+        now, then = (len(self._benches.sitting(chamber, when)) for when in (day, last_vote))
+        return day if now >= _FILLED * then else last_vote
 
-    @cached_property
-    def _memberships(self) -> pd.DataFrame:
-        return self._snapshot.memberships.sort_values("known", kind="stable")
+
+def _requirements(rules: Rules, roll_calls: pd.DataFrame, measures: pd.DataFrame) -> pd.Series:
+    about = measures[["type", "title"]].reindex(roll_calls["measure"]).astype(object)
+    about = about.where(about.notna(), None)
+    columns = [roll_calls[name] for name in ("kind", "form", "question")]
+    days = roll_calls["date"].dt.date
+    asked = map(Question, roll_calls["chamber"], days, *columns, *about.T.to_numpy(), roll_calls["threshold"])
+    found: list[Requirement] = [rules.requirement(question) for question in asked]
+    return pd.Series(found, roll_calls.index, object)

@@ -129,6 +129,10 @@ class Settings(BaseSettings):
         graph = Graph(self.neo4j_uri, self.neo4j_user, self.neo4j_password or "")
         try:
             graph.prepare(restoring=restoring)
+            if graph.outdated and not restoring:
+                from workers.rulebooks import state_rules  # the readers are slow to import
+
+                graph.catch_up(state_rules)
         except BaseException:
             graph.close()
             raise

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from graphstore.connection import Graph
+from graphstore.rulebooks import read_rules
 from graphstore.snapshot import Snapshot, table
 
 _ROLL_CALLS_PER_QUERY = 500
@@ -19,14 +20,22 @@ _EARLIEST, _LATEST = "1700-01-01", "2200-01-01"
 
 # Days travel as text: the driver is slow to build date objects.
 _QUERIES = {
-    "legislators": "MATCH (l:Legislator {legislature: $legislature}) RETURN l.id AS id, l.name AS name",
+    "legislators": """
+        MATCH (l:Legislator {legislature: $legislature})
+        RETURN l.id AS id, l.name AS name, l.undated_party AS party, l.undated_area AS area""",
     "memberships": """
         MATCH (l:Legislator {legislature: $legislature})-[m:MEMBER_OF]->(p:Party)
-        RETURN l.id AS legislator, p.id AS party, toString(m.from) AS known, toString(m.to) AS to""",
+        RETURN l.id AS legislator, p.id AS party, toString(m.from) AS known, toString(m.to) AS to,
+               m.inferred AS inferred""",
     "terms": """
         MATCH (l:Legislator {legislature: $legislature})-[s:SERVED_IN]->(c:Chamber)
         RETURN l.id AS legislator, c.id AS chamber, s.area AS area, toString(s.from) AS known,
-               toString(s.to) AS to, coalesce(s.inferred, false) AS inferred""",
+               toString(s.to) AS to, s.inferred AS inferred, s.seat AS seat, s.cut_short AS cut_short,
+               toString(s.stated_to) AS stated_to""",
+    "offices": """
+        MATCH (o:Office {legislature: $legislature})
+        RETURN o.title AS title, o.name AS name, [(l)-[:HELD]->(o) | l.id][0] AS legislator, o.party AS party,
+               toString(o.from) AS known, toString(o.to) AS to, o.id AS id""",
     # A measure is known once it is introduced or voted on. With neither date, once it was loaded.
     "measures": """
         MATCH (m:Bill|Amendment|Motion) WHERE m.legislature = $legislature
@@ -74,6 +83,7 @@ _ORDER = {
     "legislators": ["id"],
     "memberships": ["known", "legislator", "party", "to"],
     "terms": ["known", "legislator", "chamber", "to", "area"],
+    "offices": ["known", "id"],
     "measures": ["known", "id"],
     "sponsorships": ["known", "measure", "role", "legislator", "to"],
     "texts": ["known", "bill", "kind", "id"],
@@ -106,7 +116,7 @@ def read_snapshot(graph: Graph, legislature: str, as_of: dt.date, since: dt.date
     frames["sponsorships"] = _date_sponsorships(frames["sponsorships"], frames["measures"])
     frames["legislators"] = _date_legislators(frames)
     frames = {name: frame.sort_values(_ORDER[name]) for name, frame in frames.items()}
-    return Snapshot.of(legislature, as_of, votes=votes, **frames).cut(as_of)
+    return Snapshot.of(legislature, as_of, read_rules(graph, legislature), votes=votes, **frames).cut(as_of)
 
 
 def _frame(graph: Graph, name: str, scope: dict[str, Any]) -> pd.DataFrame:
@@ -117,7 +127,7 @@ def _frame(graph: Graph, name: str, scope: dict[str, Any]) -> pd.DataFrame:
     else:
         [(rows,)] = graph.records(f"CALL () {{ {query} }} RETURN collect([{', '.join(columns)}])", **scope)
     frame = pd.DataFrame(rows, columns=columns, dtype=object)
-    for column in frame.columns.intersection(["known", "to"]):
+    for column in frame.columns.intersection(["known", "to", "stated_to"]):
         days = [day and min(max(day, _EARLIEST), _LATEST) for day in frame[column]]
         frame[column] = np.array(days, dtype="datetime64[D]").astype("datetime64[ns]")
     return frame

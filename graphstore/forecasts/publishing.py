@@ -32,8 +32,10 @@ def stage(graph: Graph, job: str, forecasts: Sequence[Forecast], members: "pd.Da
     nodes, actual = [], []
     for forecast, first, last in zip(forecasts, bounds, bounds[1:], strict=False):
         outcome = known.get(forecast.subject) if forecast.mode == "backtest" else None
-        choices = outcome.choices if outcome else {}
-        found = [choices.get(legislator) for legislator in columns["legislator"][first:last]]
+        found = [
+            outcome.choice(legislator) if outcome else None
+            for legislator in columns["legislator"][first:last]
+        ]
         scored = scores(forecast, outcome, columns["p_yes"][first:last], found) if outcome else {}
         nodes.append(forecast.properties() | scored | {"job": job})
         actual += found

@@ -28,6 +28,10 @@ class Forecast(Node, frozen=True, kw_only=True):
     low: int | None = None
     high: int | None = None
     p_pass: float | None = None
+    #: The yes votes that carry it at the expected turnout, and the rule behind that in words.
+    needed: int | None = None
+    rule: str | None = None
+    notes: list[str] | None = None
     #: The run had seen this roll call or later ones, so its scores flatter the model.
     in_sample: bool = False
     made_at: dt.datetime | None = None
@@ -38,6 +42,7 @@ class Forecast(Node, frozen=True, kw_only=True):
     roll_call: str | None = None
     date: dt.date | None = None
     actual_yes: int | None = None
+    official_yes: int | None = None
     #: Members with a prediction who voted yes or no. ``yes_votes``, ``correct`` and ``brier`` are over these.
     votes: int | None = None
     yes_votes: int | None = None

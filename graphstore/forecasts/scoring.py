@@ -16,7 +16,7 @@ CALIBRATION_BINS = 10
 UNSCORED: dict[str, Any] = dict.fromkeys(
     (
         *("roll_call", "roll_call_digest", "date", "actual_yes", "votes", "yes_votes", "correct", "brier"),
-        *("covered", "outcome_correct", "bin_votes", "bin_yes", "bin_p"),
+        *("covered", "outcome_correct", "bin_votes", "bin_yes", "bin_p", "official_yes"),
     )
 )
 
@@ -29,6 +29,12 @@ class Outcome:
     result: str | None
     #: By member.
     choices: dict[str, str]
+    partial: bool
+    official_yes: int | None
+
+    def choice(self, member: str) -> str | None:
+        """Someone who sat and is not listed was absent, unless the list is partial."""
+        return self.choices.get(member, None if self.partial else "absent")
 
 
 def outcomes(graph: Graph, roll_calls: Iterable[str]) -> dict[str, Outcome]:
@@ -36,13 +42,15 @@ def outcomes(graph: Graph, roll_calls: Iterable[str]) -> dict[str, Outcome]:
         """
         UNWIND $ids AS id MATCH (r:RollCall {id: id})
         CALL (r) { MATCH (l)-[v:VOTED]->(r) RETURN collect(l.id) AS voters, collect(v.choice) AS choices }
-        RETURN r.id, r.digest, r.date, r.result, voters, choices
+        RETURN r.id, r.digest, r.date, r.result, voters, choices, r.partial, r.official_yes
         """,
         ids=list(roll_calls),
     )
     return {
-        id: Outcome(id, digest, native(date), result, dict(zip(voters, choices, strict=True)))
-        for id, digest, date, result, voters, choices in records
+        id: Outcome(
+            id, digest, native(date), result, dict(zip(voters, choices, strict=True)), bool(partial), official
+        )
+        for id, digest, date, result, voters, choices, partial, official in records
     }
 
 
@@ -60,6 +68,7 @@ def scores(
         "roll_call_digest": outcome.digest,
         "date": outcome.date,
         "actual_yes": actual_yes,
+        "official_yes": outcome.official_yes,
         "votes": len(p),
         "yes_votes": int(yes.sum()),
         "correct": int(((p >= 0.5) == yes).sum()),

@@ -85,6 +85,10 @@ def _update(predicted: Row, outcome: Outcome | None) -> Row:
     forecast = Forecast.of(predicted["f"])
     if outcome is None:
         return {"id": forecast.id, "scores": UNSCORED, "choices": {}}
-    actual = [outcome.choices.get(member) for member in predicted["members"]]
+    actual = [outcome.choice(member) for member in predicted["members"]]
     scored = scores(forecast, outcome, predicted["p_yes"], actual)
-    return {"id": forecast.id, "scores": scored, "choices": outcome.choices}
+    return {
+        "id": forecast.id,
+        "scores": scored,
+        "choices": dict(zip(predicted["members"], actual, strict=True)),
+    }

@@ -69,7 +69,7 @@ class Loader:
             self._write(self._planner.plan(Batch(stale=[Key(*row) for row in stale])))
         self._report.legislatures = tidy.untidy_legislatures(self._graph)
         for legislature in self._report.legislatures:
-            spans.infer(self._graph, legislature)
+            self._report.warnings += spans.infer(self._graph, legislature)
             tidy.tidy(self._graph, legislature, self._planner.directory)
             self._report.warnings += [
                 f"{alias} is given to {' and '.join(people)}, so it names neither"

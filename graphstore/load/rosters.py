@@ -1,4 +1,4 @@
-"""A summary of each session's votes: who was listed, for which party, from when to when.
+"""A summary of each session's votes: who was listed on each day, and for which party from when to when.
 
 It is kept in the graph and made again only for sessions that changed, so a new day costs the same however
 many sessions came before.
@@ -9,17 +9,18 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from graphstore.connection import Graph
 from graphstore.load.claims import pack, unpack
 from graphstore.load.statements import Statement, run
 from graphstore.records import tallies
+from graphstore.seating import Sitting
 
 _ROLL_CALLS = """
 MATCH (r:RollCall {session: $session})
 WITH r ORDER BY r.chamber, r.date, r.order, r.id
-RETURN collect([r.chamber, r.roster, r.id, toString(r.date)])
+RETURN collect([r.chamber, r.roster, r.id, toString(r.date), r.lists_absent, r.partial])
 """
 _LISTED = """
 UNWIND $ids AS id MATCH (:RollCall {id: id})<-[v:VOTED]-(l)
@@ -29,7 +30,7 @@ _CORRECT = """
 MATCH (r:RollCall {id: $roll_call})<-[v:VOTED]-(:Legislator {id: $legislator})
 SET v.stated_party = coalesce(v.stated_party, v.party), v.party = $party
 """
-_SAVE = "MATCH (s:Roster {id: $session}) SET s.data = $data REMOVE s.stale"
+_SAVE = "MATCH (s:Roster {id: $session}) SET s.data = $data, s.sittings = $sittings REMOVE s.stale"
 _DATE_SESSION = """
 MATCH (s:Session {id: $session}) WHERE s.from IS NULL OR s.inferred
 SET s.from = $first, s.to = $last, s.inferred = true
@@ -53,22 +54,68 @@ class _Spell:
     only: str | None
 
 
-def stints(graph: Graph, legislature: str) -> list[Stint]:
-    query = "MATCH (s:Roster {legislature: $legislature}) RETURN s.id, s.stale, s.data"
-    found: list[Stint] = []
-    for session, stale, data in graph.records(query, legislature=legislature):
-        found += _summarise(graph, session) if stale else unpack(data, list[Stint])
-    return found
+class _Days(NamedTuple):
+    """A session's sittings. Most days list the same members, so each list is kept once."""
+
+    lists: list[frozenset[str]]
+    #: Chamber, day, the places in ``lists`` of its ``listed`` and ``full_list``, and ``partial``.
+    days: list[tuple[str, dt.date, int, int | None, bool]]
 
 
-def _summarise(graph: Graph, session: str) -> list[Stint]:
+def summaries(graph: Graph, legislature: str) -> tuple[list[Stint], dict[str, list[Sitting]]]:
+    """Every member's stints, and each chamber's sittings."""
+    query = (
+        "MATCH (s:Roster {legislature: $legislature}) RETURN s.id, s.stale, s.data, s.sittings ORDER BY s.id"
+    )
+    stints: list[Stint] = []
+    sittings: dict[str, dict[dt.date, Sitting]] = defaultdict(dict)
+    for session, stale, *stored in graph.records(query, legislature=legislature):
+        own_stints, own_days = _summarise(graph, session) if stale or None in stored else stored
+        stints += unpack(own_stints, list[Stint])
+        lists, days = unpack(own_days, _Days)
+        for chamber, day, listed, full, partial in days:
+            sitting = Sitting(day, lists[listed], None if full is None else lists[full], partial)
+            sittings[chamber][day] = _together(sittings[chamber].get(day), sitting)
+    return stints, {chamber: list(days.values()) for chamber, days in sittings.items()}
+
+
+def _together(earlier: Sitting | None, later: Sitting) -> Sitting:
+    """One day's roll calls, where they lie in two sessions."""
+    if earlier is None:
+        return later
+    full_list = earlier.full_list if later.full_list is None else later.full_list
+    return Sitting(later.day, earlier.listed | later.listed, full_list, earlier.partial and later.partial)
+
+
+def _days(runs: list[list[Any]], listed: dict[str, tuple[list[str], ...]]) -> _Days:
+    found: dict[tuple[str, str], Sitting] = {}
+    for rows in runs:
+        if members := frozenset(listed.get(rows[0][2], ((),))[0]):
+            for chamber, _, _, day, lists_absent, partial in rows:
+                full_list = members if lists_absent and not partial else None
+                sitting = Sitting(dt.date.fromisoformat(day), members, full_list, bool(partial))
+                found[chamber, day] = _together(found.get((chamber, day)), sitting)
+    places: dict[Any, int] = {}
+
+    def place(members: Any) -> int:
+        return places.setdefault(members, len(places))
+
+    days = [
+        (chamber, day, place(members), None if full_list is None else place(full_list), partial)
+        for (chamber, _), (day, members, full_list, partial) in found.items()
+    ]
+    return _Days(list(places), days)
+
+
+def _summarise(graph: Graph, session: str) -> tuple[bytes, bytes]:
+    """Stores the session's stints and sittings, and returns them as stored."""
     [(roll_calls,)] = graph.records(_ROLL_CALLS, session=session)
     # Successive roll calls mostly list the same members, so one of each run stands for all.
     runs = [list(rows) for _, rows in groupby(roll_calls, key=lambda row: row[:2])]
     listed = {row[0]: row[1:] for row in graph.records(_LISTED, ids=[rows[0][2] for rows in runs])}
     by_member: dict[tuple[str, str], list[_Spell]] = defaultdict(list)
     for rows in runs:
-        (chamber, _, roll_call, first), last = rows[0], rows[-1][3]
+        (chamber, _, roll_call, first, *_), last = rows[0], rows[-1][3]
         members, parties, _ = listed.get(roll_call, ((), (), ()))
         for member, party in zip(members, parties, strict=True):
             spells = by_member[member, chamber]
@@ -82,11 +129,12 @@ def _summarise(graph: Graph, session: str) -> list[Stint]:
         for party, same in groupby(spells, key=lambda spell: spell.party):
             days = [dt.date.fromisoformat(day) for spell in same for day in (spell.first, spell.last)]
             found.append(Stint(member, chamber, party or None, days[0], days[-1]))
-    statements.append((_SAVE, {"session": session, "data": pack(found)}))
+    stints, sittings = pack(found), pack(_days(runs, listed))
+    statements.append((_SAVE, {"session": session, "data": stints, "sittings": sittings}))
     if days := [dt.date.fromisoformat(row[3]) for row in roll_calls]:
         statements.append((_DATE_SESSION, {"session": session, "first": min(days), "last": max(days)}))
     run(graph, statements)
-    return found
+    return stints, sittings
 
 
 def _corrections(

@@ -28,7 +28,7 @@ CALL () {
 }
 WITH f WHERE $model IN [f.model, ''] AND $chamber IN [f.chamber, ''] AND $kind IN [f.kind, '']
 RETURN f.id AS id, f.run AS run, f.model AS model, f.current AS current, f.mode AS mode, f.chamber AS chamber,
-       f.kind AS kind
+       f.kind AS kind, f.notes AS notes
 ORDER BY f.latest DESC, f.made_at DESC, id
 """
 _RUNS = """
@@ -109,7 +109,7 @@ def forecast_by_id(graph: Graph, text: str) -> Row | None:
              UNION MATCH (f:Forecast {subject: $id, mode: 'draft'}) RETURN f
            }
            OPTIONAL MATCH (f)-[:FOR]->(r:RollCall)
-           RETURN f.id AS id, f.run AS run, f.legislature AS legislature,
+           RETURN f.id AS id, f.run AS run, f.legislature AS legislature, f.notes AS notes,
                   r {.id, .date, .partial} AS roll_call
            ORDER BY f.made_at DESC LIMIT 1""",
         id=text.strip(),

@@ -1,10 +1,8 @@
 """Why a query gave no answer."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from graphstore.queries.resolve import Match
+from graphstore.queries.match import Match
 
 _MOST_LISTED = 20
 
@@ -20,7 +18,7 @@ class WrongCall(QueryError):
 class Unresolved(QueryError):
     """What was typed does not name exactly one thing. The message lists ``candidates``."""
 
-    def __init__(self, summary: str, candidates: Sequence["Match"] = ()) -> None:
+    def __init__(self, summary: str, candidates: Sequence[Match] = ()) -> None:
         lines = [f"  {match.id}  {match.name}" for match in candidates[:_MOST_LISTED]]
         if len(candidates) > _MOST_LISTED:
             lines.append(f"  and {len(candidates) - _MOST_LISTED} more")

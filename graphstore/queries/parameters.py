@@ -10,7 +10,7 @@ from typing import Any
 
 from graphstore.connection import Graph, Row
 from graphstore.export import legislatures
-from graphstore.queries import choose, resolve
+from graphstore.queries import choose, resolve, tallies
 from graphstore.queries.errors import Ambiguous, NotFound, WrongCall
 from graphstore.queries.library import NamedQuery, Parameter
 from graphstore.vocabulary import KINDS
@@ -172,6 +172,7 @@ class Binding:
                 return
             forecast, roll_call = self._vote_on(match)
         values["forecast"], values["run"] = (forecast["id"], forecast["run"]) if forecast else (None, None)
+        self.notes += (forecast or {}).get("notes") or []
         if roll_call:
             values.update({"roll_call": roll_call["id"], "from": roll_call["date"], "to": roll_call["date"]})
             if roll_call["partial"]:
@@ -179,6 +180,8 @@ class Binding:
                     f"The source lists only some of those who voted in {roll_call['id']}, so it has no whip "
                     "count and no party majorities."
                 )
+            if discrepancy := tallies.discrepancy(graph, roll_call["id"]):
+                self.notes.append(discrepancy)
         elif not query.uses("forecast"):
             raise NotFound(f"{values['question']} has had no roll call.")
 

@@ -1,13 +1,13 @@
 """From what people type ("H.R. 45", "hr45-113", "Pelosi") to one node, or to a list of candidates."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from graphstore import names
 from graphstore.connection import Graph
 from graphstore.export import legislatures
 from graphstore.queries.errors import Ambiguous, NotFound
+from graphstore.queries.match import Match
 
 #: What a vote can be about, and the vote itself.
 QUESTIONS = ("RollCall", "Bill", "Motion", "Amendment", "Debate")
@@ -33,15 +33,6 @@ ORDER BY first DESC, id
 """
 # "H.R. 45", "hr45-113", "S. 744 (113th Congress)": letters, a number and perhaps a session.
 _BILL_NUMBER = re.compile(r"([a-z][a-z. ]*?)[-\s]*(\d+)(?:[-,/(\s]+(\d+)(?:st|nd|rd|th)?[a-z\s]*\)?)?")
-
-
-@dataclass(frozen=True)
-class Match:
-    id: str
-    label: str
-    legislature: str
-    #: A name or title that tells it from the other candidates.
-    name: str
 
 
 def question(
@@ -86,8 +77,8 @@ def numbered(
 def member(graph: Graph, text: str, legislature: str | None = None) -> Match:
     """The legislator that ``text`` names by id, alias, full name or part of a name."""
     if found := members(graph, text, legislature):
-        return _only(_by_full_name(found, text), text, "member", legislature)
-    alike = " ".join(f"{word}~1" for word in _words(text)[-4:] if len(word) > 2)
+        return _only(names.matching(text, _bare_names(found)) or found, text, "member", legislature)
+    alike = " ".join(f"{word}~1" for word in names.words(text)[-4:] if len(word) > 2)
     near = _named(graph, alike, legislature)[:8] if alike else []
     raise NotFound(f"No member matches {text!r}{_within(legislature)}." + " Did you mean:" * bool(near), near)
 
@@ -99,10 +90,9 @@ def members(graph: Graph, text: str, legislature: str | None = None) -> list[Mat
     if not found and re.search(r"\d", text):
         pattern = "MATCH (n:Legislator) WHERE any(alias IN n.aliases WHERE alias IN $ids)"
         found = _members(graph, pattern, legislature, ids=ids)
-    if found or not (words := set(_words(text))):
+    if found or not names.words(text):
         return found
-    named = _named(graph, all_words(text), legislature)
-    return [match for match in named if words <= set(_words(_bare_name(match)))]
+    return names.containing(text, _bare_names(_named(graph, all_words(text), legislature)))
 
 
 def listed(graph: Graph, label: str, text: str, legislature: str | None = None) -> Match:
@@ -111,11 +101,11 @@ def listed(graph: Graph, label: str, text: str, legislature: str | None = None) 
         f"MATCH (n:{label}) WHERE {_IN_LEGISLATURE} {_DESCRIBED} ORDER BY id", legislature=legislature
     )
     known = [Match(**row) for row in rows]
-    wanted = _words(re.sub(r"(?<=\d)(st|nd|rd|th)\b.*", "", text))
+    wanted = names.words(re.sub(r"(?<=\d)(st|nd|rd|th)\b.*", "", text))
     found = [
         match
         for match in known
-        if wanted in (_words(match.id), _words(match.id.partition(":")[2]), _words(match.name))
+        if wanted in (names.words(match.id), names.words(match.id.partition(":")[2]), names.words(match.name))
     ]
     if not found:
         choose = " There are:" * bool(known)
@@ -145,9 +135,9 @@ def _within(legislature: str | None) -> str:
 def _spellings(graph: Graph, text: str, legislature: str | None) -> list[str]:
     """The ids that ``text`` may stand for: with or without a legislature in front, in either case."""
     text = text.strip()
-    names = [legislature] if legislature else legislatures(graph)
+    known = [legislature] if legislature else legislatures(graph)
     prefix, _, rest = text.partition(":")
-    starts = [(prefix.lower(), rest)] * bool(rest) + [(name, text) for name in names]
+    starts = [(prefix.lower(), rest)] * bool(rest) + [(name, text) for name in known]
     return sorted({f"{name}:{cased}" for name, own in starts for cased in (own, own.lower(), own.upper())})
 
 
@@ -167,7 +157,7 @@ def _titled(graph: Graph, text: str, legislature: str | None, labels: Sequence[s
         WHERE labels(n)[0] IN $labels AND {_IN_LEGISLATURE} {_DESCRIBED} LIMIT {_MOST_CANDIDATES}"""
     rows = graph.read(cypher, words=f"title:({all_words(text)})", labels=labels, legislature=legislature)
     found = [Match(**row) for row in rows]
-    return [match for match in found if _words(match.name) == _words(text)] or found
+    return [match for match in found if names.words(match.name) == names.words(text)] or found
 
 
 def _named(graph: Graph, lucene: str, legislature: str | None) -> list[Match]:
@@ -191,20 +181,5 @@ def _members(graph: Graph, pattern: str, legislature: str | None, **params: obje
     return matches
 
 
-def _by_full_name(found: list[Match], text: str) -> list[Match]:
-    """A full name picks its owner, unless a namesake differs only in the middle: Mike (D.) Rogers."""
-    wanted = _words(text)
-    names = {match: _words(_bare_name(match)) for match in found}
-    if len(wanted) < 2 or wanted not in names.values():
-        return found
-    return [match for match, name in names.items() if name[0] == wanted[0] and wanted[-1] in name[1:]]
-
-
-def _bare_name(match: Match) -> str:
-    return match.name.partition(" [")[0]
-
-
-def _words(text: str) -> list[str]:
-    """Lower-case words without accents."""
-    letters = (letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
-    return re.findall(r"[^\W_]+", "".join(letters).casefold())
+def _bare_names(found: list[Match]) -> dict[Match, str]:
+    return {match: match.name.partition(" [")[0] for match in found}

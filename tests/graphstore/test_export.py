@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from graphstore.connection import GraphError
 from graphstore.export import export
 from graphstore.load import load
-from graphstore.records import Bill, Debate, Membership, Speech, Sponsorship, Text
+from graphstore.records import Bill, Debate, Membership, Office, Speech, Sponsorship, Text
 from graphstore.snapshot import Snapshot, SnapshotError
 from tests.graphstore.documents import day, document, member, roll_call
 
@@ -33,6 +33,7 @@ FUTURE = document(
     Bill("x:b2", "Wicks", AS_OF, sponsors=(ANN,)),
     Text("x:t2", "x:b1", "summary", "Passed with cheers.", AS_OF),
     Text("x:t3", "x:b1", "summary", "Nobody knows when this was written."),
+    Office("x:o1", "speaker", AS_OF, legislator="x:ann"),
     Debate("x:d1", "Wicks", AS_OF, "x:house"),
     Speech("x:s1", "x:ann", "x:d1", AS_OF, 1, "Trim them."),
     roll_call("r2", "2020-06-01", "ann=no bob=no cat=yes", bill="x:b2"),

@@ -3,41 +3,48 @@ import pandas as pd
 import pytest
 from scipy.stats import binom, norm
 
-from learners.tasks.member_vote.counts import Spread, passes, turnout, whip_counts
+from graphstore.rules import Question, QuestionRule, Rules
+from graphstore.snapshot import Snapshot
+from learners.tasks.member_vote.counts import Spread, turnout, whip_counts
 from learners.view import View
 from tests.learners.synthetic import sitting_day, synthetic_snapshot
 
 APART = Spread(side=0, turnout=0, muster=0.01)
 
 
-def polls(count=1, seats=100, p_yes=0.5, p_vote=1.0, threshold="1/2", partial=False):
-    questions = pd.DataFrame(
-        {"id": [f"q{n}" for n in range(count)], "threshold": threshold, "partial": partial}
+DAY = sitting_day(0)
+
+
+def polls(count=1, seats=100, p_yes=0.5, p_vote=1.0, threshold="1/2", partial=False, tie="fails"):
+    requirement = Rules(questions=(QuestionRule(tie=tie),)).requirement(
+        Question("c", DAY, threshold=threshold)
     )
+    asked = {"chamber": "toy:c", "date": pd.Timestamp(DAY), "requirement": requirement, "partial": partial}
+    questions = pd.DataFrame([{"id": f"q{n}", **asked} for n in range(count)])
     members = pd.DataFrame({"question": questions["id"].repeat(seats), "party": "a"}).reset_index(drop=True)
     return questions, members.assign(p_yes=p_yes, p_vote=p_vote)
 
 
+def view_of(*offices):
+    return View(Snapshot.of("toy", DAY, offices=offices))
+
+
+NOBODY = view_of()
+
+
 def count(spread=None, **poll):
-    return whip_counts(None, *polls(**poll), spread).iloc[0]
+    return whip_counts(NOBODY, *polls(**poll), spread).iloc[0]
 
 
 @pytest.mark.parametrize(
-    ("yes", "no", "seats", "threshold", "passed"),
-    [
-        (50, 50, 100, "1/2", False),
-        (31, 30, 100, "1/2", True),
-        (31, 30, 100, None, True),
-        (59, 0, 100, "3/5", False),
-        (60, 40, 100, "3/5", True),
-        (59, 30, 98, "3/5", True),
-        (40, 20, 100, "2/3", True),
-        (39, 20, 100, "2/3", False),
-        (0, 0, 100, "2/3", False),
-    ],
+    ("tie", "party", "p_pass"),
+    [("fails", "a", 0), ("passes", "a", 1), ("chair", "a", 1), ("chair", "b", 0), ("nobody", "a", 0.5)],
 )
-def test_thresholds(yes, no, seats, threshold, passed):
-    assert passes(np.array(yes), np.array(no), seats, threshold) == passed
+def test_whoever_breaks_a_tie_votes_with_their_party(tie, party, p_pass):
+    questions, members = polls(p_yes=[1.0] * 50 + [0.0] * 50, tie=tie)
+    view = view_of({"title": "chair", "party": party, "known": pd.Timestamp(DAY)})
+    found = whip_counts(view, questions, members.assign(party=["a"] * 50 + ["b"] * 50), APART).iloc[0]
+    assert (found["p_pass"], found["needed"]) == (pytest.approx(p_pass, abs=0.001), 51)
 
 
 def test_independent_members_give_the_binomial():
@@ -68,13 +75,13 @@ def test_a_party_expected_at_half_its_muster_abstains_half_the_time():
 
 
 def test_a_partial_list_gets_no_count():
-    assert whip_counts(None, *polls(partial=True)).empty
+    assert whip_counts(NOBODY, *polls(partial=True)).empty
 
 
 def test_a_count_does_not_depend_on_the_order_of_members():
     questions, members = polls(p_yes=np.linspace(0, 1, 100))
     members["party"] = ["b", "a", None, "c"] * 25
-    assert whip_counts(None, questions, members).equals(whip_counts(None, questions, members[::-1]))
+    assert whip_counts(NOBODY, questions, members).equals(whip_counts(NOBODY, questions, members[::-1]))
 
 
 @pytest.mark.parametrize("side", [0.5, 0.9])

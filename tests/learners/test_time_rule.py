@@ -1,6 +1,7 @@
 """For every model: changing what the time rule hides from a roll call leaves its prediction as it was."""
 
 import datetime as dt
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,16 +11,15 @@ from hypothesis import strategies as st
 
 from graphstore.snapshot import Snapshot
 from learners.model import MODELS, Predictions, Training, Workspace, model_class
+from learners.tasks.member_vote import moments
 from learners.view import View
-from tests.learners.party_matters.glove import write_glove
+from tests.learners.quick import WORDS, quick_options
 from tests.learners.synthetic import CHAMBER, HARBOUR, LANTERN, ORCHARD, sitting_day, synthetic_snapshot
-from tests.learners.tiny_encoder import tiny_encoder
 
 DAYS, TRAINED = 26, 12
 SNAPSHOTS = {
     absent: synthetic_snapshot(days=DAYS, members=20, lists_absent=absent) for absent in (True, False)
 }
-WORDS = ["support", "oppose", "welcome", "reject", "ferry", "dock", "apple", "cider", "candle", "clock"]
 DAY = pd.Timedelta(days=1)
 
 
@@ -150,10 +150,11 @@ def rewritten(snapshot, day, order, changes, seed=0):
     return rewrite.snapshot()
 
 
-def prediction(model, workspace, snapshot, day, order):
+def prediction(model, workspace, snapshot, day, order, by_moment=False):
     """All that is said about one roll call, asked together with the days around it."""
     view, question = View(snapshot), f"toy:{day}:{order}"
-    found = model.predict(view, view.questions(day, day + dt.timedelta(days=2)), workspace)
+    ask = partial(moments.predict, model) if by_moment else model.predict
+    found = ask(view, view.questions(day, day + dt.timedelta(days=2)), workspace)
     members = found.members[found.members["question"] == question].astype(
         {"question": str, "legislator": str}
     )
@@ -171,16 +172,7 @@ def assert_same(before, after):
 @pytest.fixture(scope="module", params=MODELS)
 def predict(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp(request.param)
-    options = {
-        "party-matters": lambda: {"glove": write_glove(folder), "epochs": 2},
-        "tec": lambda: {
-            "encoder": tiny_encoder(folder, WORDS),
-            "epochs": 2,
-            "finetune": "full",
-            "finetune_epochs": 1,
-        },
-        "whip": lambda: {"party_trees": 60, "member_epochs": 1},
-    }[request.param]()
+    options = quick_options(request.param, folder)
     workspace = Workspace(folder / "cache", folder / "checkpoints")
     view = View(SNAPSHOTS[True].cut(sitting_day(TRAINED)))
     model = model_class(request.param).fit(
@@ -188,7 +180,7 @@ def predict(request, tmp_path_factory):
     )
     # TEC speaks only of debated questions.
     orders = (20,) if request.param == "tec" else (1, 2, 20)
-    return orders, lambda *asked: prediction(model, workspace, *asked)
+    return orders, partial(prediction, model, workspace)
 
 
 @settings(
@@ -226,6 +218,20 @@ class Peeking:
         votes = view.before(questions["date"].max() + DAY).votes.rename(columns={"roll_call": "question"})
         members = votes[["question", "legislator"]].assign(p_yes=(votes["choice"] == "yes") * 1.0)
         return Predictions(members, pd.DataFrame(columns=["question"]))
+
+
+def test_a_model_that_peeks_finds_nothing_in_the_view_that_it_is_handed(tmp_path):
+    view = View(SNAPSHOTS[True])
+    questions = view.questions(sitting_day(20))
+    found = moments.predict(Peeking(), view, questions.head(3), Workspace(tmp_path, tmp_path)).members
+    assert len(found) and not found["question"].isin(questions["id"]).any()
+
+
+def test_a_moment_shows_a_model_all_that_it_uses(predict):
+    orders, predict = predict
+    for order in orders:
+        asked = SNAPSHOTS[False], sitting_day(DAYS // 2), order
+        assert_same(predict(*asked), predict(*asked, by_moment=True))
 
 
 def test_a_model_that_peeks_is_caught():

@@ -5,8 +5,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from graphstore.rules import ChamberRules, QuestionRule, Rules
 from graphstore.snapshot import Snapshot, table
 from learners.model import LearnerError
+from learners.tasks.member_vote.notes import notes
 from learners.view import View
 from tests.learners.synthetic import (
     CHAMBER,
@@ -29,8 +31,12 @@ def on(days):
     return pd.Timestamp(DAY) + pd.Timedelta(days=days)
 
 
-def view_with(**tables):
-    return View(dataclasses.replace(SNAPSHOT, **{name: table(name, rows) for name, rows in tables.items()}))
+def view_with(rules=SNAPSHOT.rules, **tables):
+    return View(
+        dataclasses.replace(
+            SNAPSHOT, rules=rules, **{name: table(name, rows) for name, rows in tables.items()}
+        )
+    )
 
 
 def test_questions_include_both_days_and_no_result():
@@ -73,11 +79,70 @@ def test_a_pending_vote_has_the_seats_and_parties_of_its_day(number, party):
     assert seats.set_index("legislator").at[SWITCHER, "party"] == party
 
 
-def test_without_terms_or_memberships_the_last_roll_call_sits_on():
-    view = view_with(terms=[], memberships=[])
-    seats = view.seats(view.pending(PENDING_BILL, SNAPSHOT.as_of))
-    last = VIEW.seats(VIEW.questions().tail(1))
-    assert seats[["legislator", "party"]].equals(last[["legislator", "party"]])
+def test_without_terms_a_member_sits_from_the_day_after_their_first_vote():
+    view = view_with(terms=[])
+
+    def seated(number):
+        return set(view.seats(view.questions(sitting_day(number), sitting_day(number)))["legislator"])
+
+    assert seated(0) == set()
+    assert seated(5) == seated(4) == {f"toy:m{number:03}" for number in range(20)}
+    assert seated(6) == set(VIEW.seats(VIEW.questions().tail(1))["legislator"]) != seated(5)
+
+
+def test_a_moment_holds_nothing_later_whatever_it_is_asked():
+    moment, far = VIEW.at(DAY, MOTION), dt.date(2100, 1, 1)
+    assert moment.questions()["date"].max() == moment.before(far).votes["known"].max() == on(-2)
+    assert moment.recent(CHAMBER, far, np.array([SWITCHER]), 99).sides.shape == (21, 1)
+    assert moment.lines_elsewhere("toy:bill-7", "toy:other", far) == {}
+    assert VIEW.lines_elsewhere("toy:bill-7", "toy:other", far)
+    assert len(moment.speeches(MOTION.assign(order=99))) == 8 < len(VIEW.speeches(MOTION.assign(order=99)))
+    later = VIEW.questions(sitting_day(8))
+    assert not len(moment.speeches(later)) and set(moment.titles(later.query("kind == 'motion'"))) == {""}
+    assert moment.titles(MOTION).equals(VIEW.titles(MOTION)) and moment.titles(AMENDMENT).tolist() == [""]
+    early = VIEW.at(sitting_day(2))
+    assert (
+        early.seats(MOTION)["legislator"].tolist()
+        == early.seats(early.questions().head(1))["legislator"].tolist()
+    )
+
+
+def test_an_election_is_no_question():
+    calls = SNAPSHOT.roll_calls
+    view = view_with(roll_calls=calls.assign(kind=calls["kind"].replace("motion", "leadership")))
+    assert len(view.questions()) == 20 and len(view.questions(elections=True)) == 30
+    with pytest.raises(LearnerError, match="no yes and no"):
+        view.pending(PENDING_BILL, SNAPSHOT.as_of, kind="quorum")
+
+
+def test_delegates_are_asked_only_where_the_rules_let_them_vote():
+    rules = Rules(
+        chambers=(ChamberRules(name="assembly", delegate_areas=("Ward 0",)),),
+        questions=(QuestionRule(kinds=("amendment",), delegates=True),),
+    )
+    view = view_with(rules)
+    seats = view.seats(view.questions(DAY, DAY))
+    assert seats.loc[seats["legislator"] == SWITCHER, "question"].tolist() == AMENDMENT["id"].tolist()
+
+
+def test_a_pending_measure_takes_the_threshold_that_its_title_calls_for():
+    title = SNAPSHOT.measures.set_index("id").at[PENDING_BILL, "title"]
+    view = view_with(Rules(questions=(QuestionRule(kinds=("passage",), title=title.upper(), share="3/4"),)))
+    assert view.pending(PENDING_BILL, SNAPSHOT.as_of)["threshold"].tolist() == ["3/4"]
+    assert view.pending(PENDING_MOTION, SNAPSHOT.as_of)["threshold"].tolist() == ["1/2"]
+
+
+@pytest.mark.parametrize(("leaving", "seated"), [(1, 19), (7, 20)])
+def test_a_forecast_names_those_whose_terms_ran_out(leaving, seated):
+    terms = SNAPSHOT.terms.copy()
+    terms.loc[terms.index[terms["to"].isna()][:leaving], "to"] = SNAPSHOT.votes["known"].max()
+    view = view_with(terms=terms)
+    question = view.pending(PENDING_BILL, SNAPSHOT.as_of)
+    said = notes(view, question.iloc[0])
+    assert len(view.seats(question)) == seated
+    assert said[0].startswith(f"{leaving} seat") and "Member 000 (Ward 0) on 2020-01-24" in said[0]
+    assert any("as it sat at its last vote" in note for note in said) == (seated == 20)
+    assert notes(VIEW, VIEW.pending(PENDING_BILL, SNAPSHOT.as_of).iloc[0]) == []
 
 
 @pytest.mark.parametrize("inferred", [True, False])

@@ -79,17 +79,20 @@ def show_result(result: client.PredictResult) -> None:
 
 def _show_one(forecast: Forecast, members: list[Row]) -> None:
     say(f"{_MODES[forecast.mode]}: {forecast.subject}  {(forecast.title or '')[:200]}", style="bold")
-    needs = f", needs {forecast.threshold}" if forecast.threshold else ""
+    needs = f", needs {forecast.rule or forecast.threshold}" if forecast.threshold else ""
     say(f"{forecast.chamber}, {forecast.kind}{needs}, from what was known on {forecast.as_of}")
     if forecast.expected_yes is not None:
         interval = f" (90% interval {forecast.low} to {forecast.high})" if forecast.low is not None else ""
         say(f"Expected yes votes: {forecast.expected_yes:.0f} of {forecast.members}{interval}")
+    if forecast.needed is not None:
+        say(f"Needed at that turnout: {forecast.needed}")
     if forecast.p_pass is not None:
         say(f"Chance of passing: {_chance(forecast.p_pass)}")
     if forecast.votes:
-        say(
-            f"Actual: {forecast.actual_yes} yes; {forecast.correct} of {forecast.votes} votes predicted right"
-        )
+        yes = f"{forecast.actual_yes} yes"
+        if forecast.official_yes not in (None, forecast.actual_yes):
+            yes = f"{forecast.official_yes} yes as declared, {forecast.actual_yes} by name"
+        say(f"Actual: {yes}; {forecast.correct} of {forecast.votes} votes predicted right")
     say()
     print_table(_by_party(members), title="Predicted side, if every member votes")
     closest = sorted(members, key=lambda member: abs(member["p_yes"] - 0.5))[:_SHOWN]

@@ -89,17 +89,6 @@ def _point(angle: float, distance: float) -> tuple[float, float]:
     return round(-distance * math.cos(angle), 1), round(-distance * math.sin(angle), 1)
 
 
-def needed(threshold: str | None, members: Sequence[Row], held: bool) -> int | None:
-    """The yes votes that carry it: three-fifths of the members, or else a share of those voting."""
-    if threshold == "3/5":
-        return math.ceil(3 * len(members) / 5)
-    if held:
-        voting = sum(member["actual"] in ("yes", "no") for member in members)
-    else:
-        voting = round(sum(1 if member["p_vote"] is None else member["p_vote"] for member in members))
-    return {"1/2": voting // 2 + 1, "2/3": math.ceil(2 * voting / 3)}.get(threshold or "")
-
-
 @dataclass(frozen=True)
 class Spell:
     row: Row

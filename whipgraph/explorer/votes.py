@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fastapi import APIRouter, Response
 
 from graphstore.connection import Graph, Row
-from graphstore.queries import resolve
+from graphstore.queries import resolve, tallies
 from graphstore.queries.details import details
 from graphstore.queries.errors import Ambiguous
 from whipgraph.explorer import charts
@@ -26,7 +26,10 @@ class Count:
     parties: Listing
     dissenters: Listing | None
     seats: charts.Hemicycle | None
+    #: The yes votes that carry it, and the rule behind that in words.
     needed: int | None
+    rule: str | None
+    discrepancy: str | None
 
 
 def _count(graph: Graph, **asked: str) -> Count | None:
@@ -44,7 +47,9 @@ def _count(graph: Graph, **asked: str) -> Count | None:
         dissenters = listing(graph, "dissenters", roll_call=roll_call_id)
     elif whole:
         dissenters = listing(graph, "likely-dissenters", forecast=forecast_id, limit=10)
-    threshold = (roll_call or forecast or {}).get("threshold")
+    needed, rule = ((forecast or {}).get(name) for name in ("needed", "rule"))
+    if roll_call and (hurdle := tallies.hurdle(graph, roll_call_id)):
+        needed, rule = hurdle.needed, hurdle.requirement.in_words()
     return Count(
         forecast,
         roll_call,
@@ -52,7 +57,9 @@ def _count(graph: Graph, **asked: str) -> Count | None:
         parties=listing(graph, "whip-count", **exact),
         dissenters=dissenters,
         seats=charts.hemicycle(members.rows) if whole else None,
-        needed=charts.needed(threshold, members.rows, held=roll_call is not None) if whole else None,
+        needed=needed if whole else None,
+        rule=rule,
+        discrepancy=tallies.discrepancy(graph, roll_call_id) if roll_call else None,
     )
 
 

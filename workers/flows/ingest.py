@@ -22,7 +22,7 @@ from ingest.reading import Rejected, Skipped, companions, expand, read_path
 from ingest.words import slug
 from workers.errors import RequestError
 from workers.flows.readings import Reading, backlog, readings, unread, up_to_date
-from workers.flows.rulebooks import Rulebooks, state_rules
+from workers.rulebooks import Rulebooks, state_rules
 
 __all__ = [
     "IngestReport",

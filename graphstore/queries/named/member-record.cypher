@@ -1,4 +1,5 @@
 // A member's votes, the latest first, each beside their party's majority.
+// A roll call that they sat through without voting shows as absent.
 // party_majority is empty for a tie, for independents and where the source lists only some voters.
 // against_party_majority is also empty where the member voted neither yes nor no.
 //
@@ -10,17 +11,31 @@
 // $limit: limit = 200  The most rows to list, or all.
 // Shared: member, member_id
 
-MATCH (l:Legislator {id: $member})-[v:VOTED]->(r)
-WHERE $from <= r.date <= $to AND ($session IS NULL OR r.session = $session)
-  AND r.duplicate IS NULL AND ($kind IS NULL OR r.kind = $kind)
-WITH l, v, r ORDER BY r.date DESC, r.order DESC LIMIT $limit
-WITH *, [i IN range(0, size(r.parties) - 1) WHERE r.parties[i] = v.party][0] AS i
-WITH *, CASE WHEN r.partial OR v.party ENDS WITH ':independent' THEN null
+MATCH (l:Legislator {id: $member})
+CALL (l) {
+  MATCH (l)-[v:VOTED]->(r)
+  WHERE $from <= r.date <= $to AND ($session IS NULL OR r.session = $session)
+    AND r.duplicate IS NULL AND ($kind IS NULL OR r.kind = $kind)
+  RETURN r, v ORDER BY r.date DESC, r.order DESC LIMIT $limit
+  UNION ALL
+  MATCH (l)-[s:SERVED_IN]->(c) WHERE s.delegate IS NULL AND s.from <= $to AND coalesce(s.to, $to) >= $from
+  MATCH (r:RollCall) WHERE r.legislature = l.legislature AND s.from <= r.date <= coalesce(s.to, $to)
+  WITH * SKIP 0
+  WHERE r.chamber = c.id AND r.partial IS NULL AND NOT (s.cut_short IS NOT NULL AND s.to = r.date)
+    AND $from <= r.date <= $to AND ($session IS NULL OR r.session = $session) AND ($kind IS NULL OR r.kind = $kind)
+  RETURN r, null AS v ORDER BY r.date DESC, r.order DESC LIMIT $limit
+}
+WITH l, r, collect(v)[0] AS v ORDER BY r.date DESC, r.order DESC LIMIT $limit
+WITH *, CASE WHEN v IS NOT NULL THEN v.party ELSE coalesce(COLLECT {
+  MATCH (l)-[m:MEMBER_OF]->(party) WHERE m.from <= r.date RETURN party.id ORDER BY m.from DESC
+}[0], l.undated_party) END AS party_id
+WITH *, [i IN range(0, size(r.parties) - 1) WHERE r.parties[i] = party_id][0] AS i
+WITH *, CASE WHEN r.partial OR party_id ENDS WITH ':independent' THEN null
              WHEN r.party_yes[i] > r.party_no[i] THEN 'yes'
              WHEN r.party_yes[i] < r.party_no[i] THEN 'no' END AS majority
 RETURN r.date AS date, r.id AS roll_call, left(r.question, 200) AS title, r.kind AS kind, r.result AS result,
-       v.choice AS vote,
-       coalesce(COLLECT { MATCH (party:Party {id: v.party}) RETURN party.name }[0], v.party) AS party,
+       coalesce(v.choice, 'absent') AS vote,
+       coalesce(COLLECT { MATCH (party:Party {id: party_id}) RETURN party.name }[0], party_id) AS party,
        majority AS party_majority,
        CASE WHEN v.choice IN ['yes', 'no'] THEN v.choice <> majority END AS against_party_majority,
        l.name AS member, l.id AS member_id

@@ -1,5 +1,6 @@
 // Roll calls, the latest first: all of them, or those on one bill, amendment, motion or debate.
-// A bill's roll calls include those on its amendments.
+// A bill's roll calls include those on its amendments. yes and no are the official result, where the source gives it.
+// listed_yes and listed_no count the names, which in the Commons include the tellers.
 //
 // $question: question?        A bill, amendment, motion or debate.
 // $legislature: legislature?  Only this legislature.
@@ -22,6 +23,8 @@ CALL () {
 WITH r WHERE $from <= r.date <= $to AND ($session IS NULL OR r.session = $session) AND r.duplicate IS NULL
   AND ($chamber IS NULL OR r.chamber = $chamber) AND ($kind IS NULL OR r.kind = $kind)
 WITH r ORDER BY r.date DESC, r.order DESC LIMIT $limit
+WITH r, CASE WHEN r.partial IS NULL THEN [r.yes_count, r.no_count] END AS listed
 RETURN r.date AS date, r.id AS roll_call, left(r.question, 200) AS title, [(r)-[:DURING]->(d) | d.title][0] AS debate,
        r.chamber AS chamber, r.kind AS kind, r.threshold AS threshold, r.result AS result,
-       CASE WHEN r.partial IS NULL THEN r.yes_count END AS yes, CASE WHEN r.partial IS NULL THEN r.no_count END AS no
+       coalesce(r.official_yes, listed[0]) AS yes, coalesce(r.official_no, listed[1]) AS no,
+       listed[0] AS listed_yes, listed[1] AS listed_no

@@ -25,6 +25,11 @@ CALL (l) {
   UNION ALL
   MATCH (l)-[:VOTED]->(q) WHERE $topic IS NOT NULL
   RETURN q, null AS p
+  UNION ALL
+  MATCH (l)-[s:SERVED_IN]->(c) WHERE $topic IS NOT NULL AND s.delegate IS NULL
+  MATCH (q:RollCall) WHERE q.legislature = l.legislature AND s.from <= q.date <= coalesce(s.to, $to)
+    AND q.chamber = c.id AND q.partial IS NULL AND NOT (s.cut_short IS NOT NULL AND s.to = q.date)
+  RETURN q, null AS p
 }
 WITH l, q, coalesce(q.date, q.as_of) AS date, collect(p)[0] AS p
 WHERE q.duplicate IS NULL AND $from <= date <= $to AND ($session IS NULL OR q.session = $session)
@@ -36,5 +41,6 @@ RETURN date, coalesce(q.subject, q.id) AS question, [(q)-[:DURING]->(d) | d.titl
        COUNT { MATCH (q)-[:DURING]->(d) MATCH (d)<-[:IN]-(s:Speech)<-[:GAVE]-(l)
                WHERE s.date < q.date OR s.date = q.date AND s.order < q.order } AS speeches,
        p.p_yes AS p_yes, p.choice AS predicted,
-       coalesce(p.actual, CASE WHEN p IS NULL THEN [(l)-[v:VOTED]->(q) | v.choice][0] END) AS actual,
+       coalesce(p.actual, CASE WHEN p IS NULL THEN [(l)-[v:VOTED]->(q) | v.choice][0] END,
+                CASE WHEN q:RollCall AND q.partial IS NULL THEN 'absent' END) AS actual,
        endNode(p).model AS model, endNode(p).mode AS mode, l.name AS member, l.id AS member_id

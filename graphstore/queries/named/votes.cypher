@@ -1,6 +1,7 @@
 // Every member on one vote: the prediction, its reasons, and what they did.
-// actual is empty before the vote, and for a member whom the source does not list. p_yes is the chance of a yes
-// if the member votes at all, and p_vote the chance that they do. unseen marks a member new to the model.
+// actual is absent for a member who sat and did not vote. It is empty before the vote, and where the source lists
+// only some voters. p_yes is the chance of a yes if the member votes at all, and p_vote the chance that they do.
+// unseen marks a member new to the model.
 //
 // $question: question  A roll call, bill or motion: its id, a number such as H.R. 45, or a title.
 // $session: session?   The session of a bill number, such as 113.
@@ -13,14 +14,23 @@
 OPTIONAL MATCH (f:Forecast {id: $forecast})
 OPTIONAL MATCH (r:RollCall {id: $roll_call})
 CALL (f, r) {
-  MATCH (l:Legislator)-[p:PREDICTED]->(f) RETURN l, p, null AS v
+  MATCH (l:Legislator)-[p:PREDICTED]->(f) RETURN l, p, null AS v, null AS sat
   UNION ALL
-  MATCH (l:Legislator)-[v:VOTED]->(r) RETURN l, null AS p, v
+  MATCH (l:Legislator)-[v:VOTED]->(r) RETURN l, null AS p, v, true AS sat
+  UNION ALL
+  MATCH (l:Legislator)-[s:SERVED_IN]->(:Chamber {id: r.chamber})
+  WHERE r.partial IS NULL AND s.from <= r.date <= coalesce(s.to, r.date) AND s.delegate IS NULL
+    AND NOT (s.cut_short IS NOT NULL AND s.to = r.date)
+  RETURN l, null AS p, null AS v, true AS sat
 }
-WITH f, r, l, collect(p)[0] AS p, collect(v)[0] AS v
-OPTIONAL MATCH (party:Party {id: coalesce(v.party, p.party)})
-RETURN l.name AS member, l.id AS member_id, coalesce(party.name, v.party, p.party) AS party, p.p_yes AS p_yes,
-       p.choice AS predicted, v.choice AS actual, v.raw AS recorded_as, v.teller AS teller, p.unseen AS unseen,
+WITH f, r, l, collect(p)[0] AS p, collect(v)[0] AS v, count(sat) > 0 AS sat
+WITH *, coalesce(v.party, p.party, CASE WHEN v IS NULL THEN coalesce(COLLECT {
+  MATCH (l)-[m:MEMBER_OF]->(party) WHERE m.from <= r.date RETURN party.id ORDER BY m.from DESC
+}[0], l.undated_party) END) AS party_id
+OPTIONAL MATCH (party:Party {id: party_id})
+RETURN l.name AS member, l.id AS member_id, coalesce(party.name, party_id) AS party, p.p_yes AS p_yes,
+       p.choice AS predicted, coalesce(v.choice, CASE WHEN sat THEN 'absent' END) AS actual,
+       v.raw AS recorded_as, v.teller AS teller, p.unseen AS unseen,
        p.p_vote AS p_vote, p.reasons AS reasons,
        coalesce(r.id, f.subject) AS question, f.model AS model, f.run AS run, f.mode AS mode
 ORDER BY party, member

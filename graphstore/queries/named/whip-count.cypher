@@ -1,8 +1,9 @@
 // The predicted and the actual count of one vote, party by party.
 // predicted_yes and predicted_no count the members who lean each way; toss_ups are those of them between 35% and
 // 65%. expected_yes adds up their chances, allowing for absence where the model gives it. low and high are the 90%
-// interval of the whole chamber's yes votes. not_voting counts the rest of those listed: it is never part of
-// actual_no. A roll call that lists only some voters has no count.
+// interval of the whole chamber's yes votes. not_voting counts the rest of those who sat: it is never part of
+// actual_no. official_yes and official_no are the result as declared, which leaves out the Commons' tellers. A roll
+// call that lists only some voters has no count.
 //
 // $question: question  A roll call, bill or motion: its id, a number such as H.R. 45, or a title.
 // $session: session?   The session of a bill number, such as 113.
@@ -10,19 +11,27 @@
 // $kind: kind?         Only this kind of vote, such as passage.
 // $model: model?       whip, tec or party-matters. Without it, the first of those that has an answer.
 // $run: run = current  A run's id.
-// Shared: question, title, threshold, result, total_expected_yes, low, high, p_pass
-// Shared: model, run, mode, in_sample
+// Shared: question, title, threshold, result, official_yes, official_no, total_expected_yes, low, high
+// Shared: needed, p_pass, model, run, mode, in_sample
 
 OPTIONAL MATCH (f:Forecast {id: $forecast})
 OPTIONAL MATCH (r:RollCall {id: $roll_call})
 WITH f, r WHERE r.partial IS NULL
 CALL (f, r) {
-  MATCH (l:Legislator)-[p:PREDICTED]->(f) RETURN l, p, null AS v
+  MATCH (l:Legislator)-[p:PREDICTED]->(f) RETURN l, p, null AS v, null AS sat
   UNION ALL
-  MATCH (l:Legislator)-[v:VOTED]->(r) RETURN l, null AS p, v
+  MATCH (l:Legislator)-[v:VOTED]->(r) RETURN l, null AS p, v, true AS sat
+  UNION ALL
+  MATCH (l:Legislator)-[s:SERVED_IN]->(:Chamber {id: r.chamber})
+  WHERE r.partial IS NULL AND s.from <= r.date <= coalesce(s.to, r.date) AND s.delegate IS NULL
+    AND NOT (s.cut_short IS NOT NULL AND s.to = r.date)
+  RETURN l, null AS p, null AS v, true AS sat
 }
-WITH f, r, l, collect(p)[0] AS p, collect(v)[0] AS v
-WITH f, r, coalesce(v.party, p.party) AS party_id, count(l) AS members,
+WITH f, r, l, collect(p)[0] AS p, collect(v)[0] AS v, count(sat) > 0 AS sat
+WITH *, coalesce(v.party, p.party, CASE WHEN v IS NULL THEN coalesce(COLLECT {
+  MATCH (l)-[m:MEMBER_OF]->(party) WHERE m.from <= r.date RETURN party.id ORDER BY m.from DESC
+}[0], l.undated_party) END) AS party_id
+WITH f, r, party_id, count(l) AS members, count(CASE WHEN sat THEN 1 END) AS sat,
      count(CASE p.choice WHEN 'yes' THEN 1 END) AS predicted_yes,
      count(CASE p.choice WHEN 'no' THEN 1 END) AS predicted_no,
      count(CASE WHEN 0.35 <= p.p_yes <= 0.65 THEN 1 END) AS toss_ups,
@@ -37,9 +46,10 @@ RETURN coalesce(party.name, party_id, 'No party') AS party, members,
        CASE WHEN f IS NOT NULL THEN round(expected_yes, 1) END AS expected_yes,
        CASE WHEN r IS NOT NULL THEN actual_yes END AS actual_yes,
        CASE WHEN r IS NOT NULL THEN actual_no END AS actual_no,
-       CASE WHEN r IS NOT NULL THEN members - actual_yes - actual_no END AS not_voting,
+       CASE WHEN r IS NOT NULL THEN sat - actual_yes - actual_no END AS not_voting,
        coalesce(r.id, f.subject) AS question, left(coalesce(r.question, f.title), 200) AS title,
        coalesce(r.threshold, f.threshold) AS threshold, r.result AS result,
        round(f.expected_yes, 1) AS total_expected_yes, f.low AS low, f.high AS high, f.p_pass AS p_pass,
-       f.model AS model, f.run AS run, f.mode AS mode, f.in_sample AS in_sample
+       f.model AS model, f.run AS run, f.mode AS mode, f.in_sample AS in_sample,
+       r.official_yes AS official_yes, r.official_no AS official_no, f.needed AS needed
 ORDER BY members DESC, party

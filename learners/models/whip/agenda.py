@@ -37,7 +37,9 @@ class Agenda:
         )
         self.author, self.author_party = own["legislator"].to_numpy(object), own["party"].to_numpy(object)
         self.bill_party = self._first(sponsors[sponsors["of"] == "bill"])["party"].to_numpy(object)
-        self.direction = self._direction()
+        #: -1 where a yes is a vote against the measure, as on tabling it or sending it back, else 1. The
+        #: model deals in support for the measure, so tabling an amendment teaches about adopting one.
+        self.direction = np.array([-1 if r.yes == "kills" else 1 for r in questions["requirement"]], np.int8)
 
         procedure = self.forms.to_numpy() @ (1 << np.arange(len(wording.FORMS)))
         session = questions["session"].where(questions["session"].notna(), questions["date"].dt.year)
@@ -54,17 +56,6 @@ class Agenda:
 
     def _first(self, sponsors: pd.DataFrame) -> pd.DataFrame:
         return sponsors.drop_duplicates("question").set_index("question").reindex(self.ids)
-
-    def _direction(self) -> np.ndarray:
-        """-1 where a yes is a vote against the measure, as on tabling it or sending it back, else 1.
-
-        The model deals in support for the measure, so tabling an amendment teaches about adopting one.
-        """
-        forms = self.forms
-        against = (
-            (forms["table"] ^ (forms["recommit"] & self.on_bill)) & ~forms["reconsider"] & ~forms["chair"]
-        )
-        return np.where(against, -1, 1).astype(np.int8)
 
 
 def _codes(values: pd.Series | np.ndarray) -> np.ndarray:

@@ -112,8 +112,8 @@ def _validate(
     asked: pd.DataFrame, members: pd.DataFrame, votes: pd.DataFrame
 ) -> tuple[Spread, dict[str, Any]]:
     """Fit the width of whip counts on held-out roll calls, and score the members' votes there."""
-    cast = votes[votes["roll_call"].isin(asked["id"]) & (votes["side"] != 0)]
-    cast = members.merge(cast.rename(columns={"roll_call": "question"}), on=["question", "legislator"])
+    cast = votes[votes["question"].isin(asked["id"]) & (votes["side"] != 0)]
+    cast = members.merge(cast.drop(columns="party"), on=["question", "legislator"])
     yes = cast["side"] > 0
     position = pd.Index(asked["id"]).get_indexer(cast["question"])
     sums = metrics.vote_sums(position, yes.to_numpy(), cast["p_yes"].to_numpy(), len(asked))

@@ -19,6 +19,7 @@ from learners.models.whip.nets import Nets
 from learners.models.whip.settings import Settings, Shape
 from learners.models.whip.tables import Tables
 from learners.models.whip.trees import Examples, Forest
+from learners.tasks.member_vote.scopes import codes
 from learners.view import View
 
 FOLDS = 5
@@ -56,15 +57,15 @@ class Trainer:
         self.seed = training.seed % 2**31
         votes = view.before(training.until + dt.timedelta(days=1)).votes
         questions = view.questions(training.since, training.until)
-        votes = votes[votes["roll_call"].isin(questions["id"])]
-        self.votes = votes.assign(side=sides_of(votes["choice"]))
-        self.questions = questions[
-            questions["id"].isin(self.votes.loc[self.votes["side"] != 0, "roll_call"].unique())
-        ]
+        #: question, legislator, party and side, for every seat.
+        self.votes = _seated_votes(view.seats(questions), votes)
+        voted_on = self.votes.loc[self.votes["side"] != 0, "question"].unique()
+        self.questions = questions[questions["id"].isin(voted_on)]
         if len(self.questions) < _FEWEST_ROLL_CALLS:
             raise LearnerError(
                 f"whip needs at least {_FEWEST_ROLL_CALLS} roll calls with yes or no votes up to "
-                f"{training.until}, and found {len(self.questions)}: widen the dates or ingest more"
+                f"{training.until}, and found {len(self.questions)}: widen the dates or ingest more. "
+                "A member whose term no file dates counts from the day after their first vote"
             )
         self.held_out = self._held_out(training)
         key = repr([view.legislature, training, FITTED, len(self.votes), int(self.votes["side"].sum())])
@@ -131,11 +132,11 @@ class Trainer:
 
     def _labelled(self, tables: Tables) -> Tables:
         cast = self.votes[self.votes["side"] != 0]
-        totals = cast.groupby(["roll_call", "party"], observed=True, dropna=False)["side"].agg(
+        totals = cast.groupby(["question", "party"], observed=True, dropna=False)["side"].agg(
             ["size", "mean"]
         )
-        totals = totals.reset_index().astype({"roll_call": object, "party": object}).fillna({"party": ""})
-        totals = totals.set_index(["roll_call", "party"]).reindex(
+        totals = totals.reset_index().astype({"question": object, "party": object}).fillna({"party": ""})
+        totals = totals.set_index(["question", "party"]).reindex(
             pd.MultiIndex.from_frame(tables.parties[["question", "party"]])
         )
         parties = tables.parties.assign(
@@ -143,7 +144,7 @@ class Trainer:
             support=totals["mean"].to_numpy() * tables.parties["direction"],
         )
         seats = pd.MultiIndex.from_arrays([tables.of_party("question"), tables.members["legislator"]])
-        side = cast.set_index(["roll_call", "legislator"])["side"].reindex(seats, fill_value=0)
+        side = cast.set_index(["question", "legislator"])["side"].reindex(seats, fill_value=0)
         return Tables(parties, tables.members.assign(side=side.to_numpy() * tables.of_party("direction")))
 
     def _held_out(self, training: Training) -> np.ndarray:
@@ -177,6 +178,15 @@ class Trainer:
             _write(path, lambda partial: partial.write_bytes(msgspec.json.encode(grow())))
         self.workspace.progress(step, 1, 1)
         return msgspec.json.decode(path.read_bytes(), type=kind)
+
+
+def _seated_votes(seats: pd.DataFrame, votes: pd.DataFrame) -> pd.DataFrame:
+    questions, members = (seats[name].cat for name in ("question", "legislator"))
+    # The last row and column take the votes on other roll calls, and of those who were not seated.
+    sides = np.zeros((len(questions.categories) + 1, len(members.categories) + 1), np.int8)
+    cells = codes(votes["roll_call"], questions.categories), codes(votes["legislator"], members.categories)
+    sides[cells] = sides_of(votes["choice"])
+    return seats.assign(side=sides[questions.codes, members.codes])
 
 
 def _party_parameters(trees: int, rows: int) -> dict[str, Any]:

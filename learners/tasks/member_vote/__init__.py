@@ -1,1 +1,1 @@
-"""Scores every model on the same votes, beside the same baselines. Labels never leave this package."""
+"""How each member will vote: its questions, counts, labels, baselines and scores. Labels stay in here."""

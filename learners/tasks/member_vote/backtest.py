@@ -9,6 +9,7 @@ import pandas as pd
 
 from graphstore.snapshot import Snapshot
 from learners.model import LearnerError, Training, Workspace, model_class
+from learners.tasks.member_vote.moments import predict
 from learners.tasks.member_vote.scorer import Scorer
 from learners.view import View
 
@@ -37,7 +38,7 @@ def backtest(
     )
     fitted = model_class(model).fit(View(snapshot.cut(training.until + _DAY)), training, workspace)
     workspace.progress("scoring", 0, 1)
-    scores = scorer.score(fitted.predict(View(snapshot), scorer.questions, workspace))
+    scores = scorer.score(predict(fitted, scorer.view, scorer.questions, workspace))
     days = {"until": training.until, "from": period.start, "to": period.end}
     return {
         **scores,

@@ -8,15 +8,16 @@ drawn the same way, and a party that is expected to be thin may stay away as one
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
+from graphstore.rules import Requirement
 from learners.view import Recent, View
 
-COLUMNS = ["question", "expected_yes", "low", "high", "p_pass"]
+COLUMNS = ["question", "expected_yes", "low", "high", "p_pass", "needed"]
 LEVEL = 0.9
 DRAWS = 2000
 _USUAL_TURNOUT = 0.9
@@ -58,8 +59,9 @@ class Spread:
 @dataclass(frozen=True)
 class _Poll:
     question: str
-    threshold: str | None
+    #: A place in ``parties`` for each member.
     party: np.ndarray
+    parties: list[str | None]
     p_yes: np.ndarray
     p_vote: np.ndarray
 
@@ -67,7 +69,7 @@ class _Poll:
 def whip_counts(
     view: View, questions: pd.DataFrame, members: pd.DataFrame, spread: Spread | None = None
 ) -> pd.DataFrame:
-    """question, expected_yes, low, high, p_pass. Roll calls that list only some voters get no count.
+    """question, expected_yes, low, high, p_pass, needed. Roll calls that list only some voters get no count.
 
     ``members`` has question, legislator and p_yes (given a yes or no vote) for every seat. Where it has no
     ``party`` or ``p_vote``, they come from the view and from each member's recent attendance.
@@ -76,25 +78,34 @@ def whip_counts(
         members = members.merge(view.seats(questions), on=["question", "legislator"])
     if "p_vote" not in members:
         members = members.assign(p_vote=turnout(view, questions, members))
-    rows = []
+    rows, asked = [], questions.set_index("id").to_dict("index")
     for poll in _polls(questions, members):
-        yes, no = _simulate(poll, spread or Spread(), DRAWS)
+        says_yes, votes = _simulate(poll, spread or Spread(), DRAWS)
         expected = float(poll.p_yes @ poll.p_vote)
-        low, high = _interval(yes)
-        passed = passes(yes, no, len(poll.party), poll.threshold).sum()
+        low, high = _interval(says_yes.sum(axis=0, dtype=np.int32))
+        passed, needed = _carried(view, asked[poll.question], poll, says_yes, votes)
         # Half a draw each way: a finite simulation never shows that anything is certain.
-        p_pass = (passed + 0.5) / (DRAWS + 1)
-        rows.append((poll.question, expected, min(low, round(expected)), max(high, round(expected)), p_pass))
+        p_pass = (passed.sum() + 0.5) / (DRAWS + 1)
+        low, high = min(low, round(expected)), max(high, round(expected))
+        rows.append((poll.question, expected, low, high, p_pass, int(np.median(needed))))
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
-def passes(yes: np.ndarray, no: np.ndarray, seats: int, threshold: str | None) -> np.ndarray:
-    """Three-fifths is of the members sworn; two-thirds and a majority are of those voting. A tie fails."""
-    if threshold == "3/5":
-        return 5 * yes >= 3 * seats
-    if threshold == "2/3":
-        return (yes >= 2 * no) & (yes > 0)
-    return yes > no
+def _carried(
+    view: View, question: dict[Any, Any], poll: _Poll, says_yes: np.ndarray, votes: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each draw: the chance that the question is carried, and the yes votes that it needs."""
+    requirement: Requirement = question["requirement"]
+    yes, voting = says_yes.sum(axis=0, dtype=np.int32), votes.sum(axis=0, dtype=np.int32)
+    seats = view.rules.chamber(question["chamber"]).seats_on(question["date"].date())
+    needed = requirement.needed(voting, voting, len(poll.party), seats)
+    casting_vote: Any = {"fails": 0, "passes": 1}.get(requirement.tie, 0.5)
+    holder = view.office(requirement.tie, question["date"])
+    if holder is not None and holder["party"] in poll.parties:
+        # Whoever breaks a tie votes as most of their party did.
+        own = poll.party == poll.parties.index(holder["party"])
+        casting_vote = 2 * says_yes[own].sum(axis=0) > votes[own].sum(axis=0)
+    return (yes >= needed) + requirement.is_tie(yes, voting - yes, needed) * casting_vote, needed
 
 
 def turnout(view: View, questions: pd.DataFrame, members: pd.DataFrame) -> np.ndarray:
@@ -119,17 +130,15 @@ def attendance(recent: Recent, half_life: float) -> np.ndarray:
 def _polls(questions: pd.DataFrame, members: pd.DataFrame) -> Iterator[_Poll]:
     rows_of = members.groupby("question", observed=True).indices
     party = members["party"].astype("category")
-    party = party.cat.reorder_categories(sorted(party.cat.categories)).cat.codes.to_numpy()
+    names = [*sorted(party.cat.categories), None]
+    party = party.cat.reorder_categories(names[:-1]).cat.codes.to_numpy()
     p_yes, p_vote = members["p_yes"].to_numpy(float), members["p_vote"].to_numpy(float)
-    for question, threshold in questions.loc[~questions["partial"], ["id", "threshold"]].itertuples(
-        index=False
-    ):
+    for question in questions.loc[~questions["partial"], "id"]:
         if question in rows_of:
             rows = rows_of[question]
             rows = rows[np.lexsort((p_vote[rows], p_yes[rows], party[rows]))]
-            yield _Poll(
-                question, threshold, np.unique(party[rows], return_inverse=True)[1], p_yes[rows], p_vote[rows]
-            )
+            codes, places = np.unique(party[rows], return_inverse=True)
+            yield _Poll(question, places, [names[code] for code in codes], p_yes[rows], p_vote[rows])
 
 
 @lru_cache(maxsize=16)
@@ -150,15 +159,13 @@ def _draw(
 
 
 def _simulate(poll: _Poll, spread: Spread, draws: int) -> tuple[np.ndarray, np.ndarray]:
+    """Members by draws: who votes yes, and who votes yes or no."""
     expected = np.bincount(poll.party, poll.p_vote) / np.bincount(poll.party)
     takes_part = np.clip(expected / spread.muster, 1e-6, 1)
     present = _draw(takes_part, np.arange(len(expected)), spread.chamber, 1, 4, draws)[poll.party]
     p_vote = np.minimum(poll.p_vote / takes_part[poll.party], 1)
     votes = present & _draw(p_vote, poll.party, spread.turnout, spread.chamber, 0, draws)
-    yes = (votes & _draw(poll.p_yes, poll.party, spread.side, spread.chamber, 2, draws)).sum(
-        axis=0, dtype=np.int32
-    )
-    return yes, votes.sum(axis=0, dtype=np.int32) - yes
+    return votes & _draw(poll.p_yes, poll.party, spread.side, spread.chamber, 2, draws), votes
 
 
 def _interval(yes: np.ndarray) -> tuple[int, int]:
@@ -170,7 +177,7 @@ def _interval_loss(polls: list[tuple[_Poll, int]], spread: Spread) -> tuple[floa
     """How far the coverage is from its promise, then the interval score, which rewards narrow intervals."""
     covered, score = 0, 0.0
     for poll, actual in polls:
-        low, high = _interval(_simulate(poll, spread, DRAWS // 2)[0])
+        low, high = _interval(_simulate(poll, spread, DRAWS // 2)[0].sum(axis=0, dtype=np.int32))
         covered += low <= actual <= high
         score += (high - low + 2 / (1 - LEVEL) * max(low - actual, actual - high, 0)) / len(poll.party)
     return max(abs(covered / len(polls) - LEVEL), _COVERAGE_SLACK), score

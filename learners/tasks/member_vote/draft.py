@@ -9,7 +9,6 @@ import hashlib
 import json
 import re
 import tomllib
-import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,6 +17,7 @@ import msgspec
 import pandas as pd
 import yaml
 
+from graphstore import names
 from learners.model import LearnerError
 
 if TYPE_CHECKING:
@@ -126,8 +126,8 @@ def _parse_plain(text: str) -> dict[str, Any]:
         return dict(json.loads(text))
     fields: dict[str, Any] = {}
     lines = text.strip().split("\n")
-    names = "|".join({*Draft.__struct_fields__, *_LISTS} - {"text"})
-    while lines and (header := re.fullmatch(rf"({names})\s*:(.*)", lines[0], re.IGNORECASE)):
+    keys = "|".join({*Draft.__struct_fields__, *_LISTS} - {"text"})
+    while lines and (header := re.fullmatch(rf"({keys})\s*:(.*)", lines[0], re.IGNORECASE)):
         fields[header[1]] = header[2]
         del lines[0]
     return {**fields, "text": "\n".join(lines)}
@@ -150,7 +150,7 @@ def _tidy(fields: Any) -> dict[str, Any]:
         if value:
             tidy[key] = value
     sponsors = tidy.pop("sponsors", [])
-    if not all(isinstance(names, list) for names in (sponsors, tidy.get("cosponsors", []))):
+    if not all(isinstance(given, list) for given in (sponsors, tidy.get("cosponsors", []))):
         raise ValueError("sponsors and cosponsors must be lists of members")
     if sponsors and "sponsor" not in tidy:
         tidy["sponsor"] = sponsors.pop(0)
@@ -165,22 +165,13 @@ def _qualified(name: str, legislature: str) -> str:
     return name if ":" in name else f"{legislature}:{name.lower()}"
 
 
-def _words(name: str) -> set[str]:
-    return set(
-        re.findall(r"\w+", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name.casefold())))
-    )
-
-
 def _find(name: str, people: pd.DataFrame) -> str:
     """The one legislator that ``name`` means. Those who sit are tried before those who no longer do."""
     ids = people["id"].str.casefold()
     found = people[(ids == name.casefold()) | (ids.str.partition(":")[2] == name.casefold())]
-    words = _words(name)
     for among in (people[people["chamber"].notna()], people):
-        if found.empty and words:
-            names = [_words(known or "") for known in among["name"]]
-            matches = [words == known for known in names] if words in names else [words <= n for n in names]
-            found = among.loc[matches]
+        if found.empty:
+            found = among.loc[names.matching(name, among["name"].fillna("").to_dict())]
     if found.empty:
         raise LearnerError(f"the draft names {name!r}, who is not in the graph: give a member's id or name")
     if len(found) > 1:

@@ -39,7 +39,15 @@ def notes(scores: Scores) -> list[str]:
     omitted = (
         f"The model gave no prediction for {scores['omitted']:,} votes. Each counts as certain and wrong."
     )
-    return [*scores["notes"], *([omitted] if scores["omitted"] else [])]
+    unseated = (
+        f"{scores.get('unseated', 0):,} votes were cast by members whom no term or earlier roll call seated. "
+        "Where the model could not be asked about them, they get their party's mean prediction."
+    )
+    return [
+        *scores["notes"],
+        *[omitted] * bool(scores["omitted"]),
+        *[unseated] * bool(scores.get("unseated")),
+    ]
 
 
 def score_tables(model: str, scores: Scores) -> list[Table]:

@@ -1,7 +1,6 @@
 """Holds the labels of a test range, and scores predictions of it."""
 
 import datetime as dt
-from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self
 
@@ -19,6 +18,7 @@ class Scorer:
     """Give a model ``questions``, and ``score`` its predictions.
 
     Every model is scored on the same yes and no votes. A vote with no prediction counts as certain and wrong.
+    A voter whom nothing seated that morning cannot be asked about, and gets their party's mean prediction.
     Baselines learn from the ``trained_on`` roll calls, and a member with no vote there is a newcomer.
     """
 
@@ -30,14 +30,15 @@ class Scorer:
         *,
         scope: str = "all",
         known_only: bool = False,
+        view: View | None = None,
     ) -> None:
-        self._snapshot, self._view, self._trained_on = snapshot, View(snapshot), trained_on
+        self._snapshot, self.view, self._trained_on = snapshot, view or View(snapshot), trained_on
         self._trained_votes = cast_votes(snapshot.votes, trained_on)
         self.notes: list[str] = []
         votes = cast_votes(snapshot.votes, questions)
         votes["newcomer"] = ~votes["legislator"].isin(self._trained_votes["legislator"].unique())
         by_speech = scope in ("speakers", "debaters")
-        votes["scored"] = spoke(self._view, questions, votes, scope) if by_speech else True
+        votes["scored"] = spoke(self.view, questions, votes, scope) if by_speech else True
         votes["scored"] &= ~(votes["newcomer"] & known_only)
         self.questions = questions.iloc[np.unique(positions(votes[votes["scored"]]))].reset_index(drop=True)
         votes["question"] = votes["question"].cat.set_categories(self.questions["id"].to_numpy())
@@ -61,7 +62,7 @@ class Scorer:
         view = View(snapshot)
         questions, notes = questions_in_scope(snapshot, view.questions(start, end), scope)
         trained_on, _ = questions_in_scope(snapshot, view.questions(since, until), scope)
-        scorer = cls(snapshot, questions, trained_on, scope=scope)
+        scorer = cls(snapshot, questions, trained_on, scope=scope, view=view)
         if scorer.questions.empty:
             hint = "" if scope == "all" else "; try --scope all"
             raise LearnerError(f"no votes to score from {start} to {end} in the scope {scope!r}{hint}")
@@ -81,6 +82,7 @@ class Scorer:
         return {
             **metrics.summary(sums),
             "omitted": omitted,
+            "unseated": int(self._unseated.sum()),
             "intervals": {name: metrics.interval(values) for name, values in resampled.items()},
             "calibration": metrics.calibration(sums),
             "against_party_majority": self._dissent(p_yes),
@@ -120,8 +122,24 @@ class Scorer:
             raise LearnerError("the model gave a probability outside 0 to 1")
         asked = positions(self._scored) * len(legislators) + self._scored["legislator"].cat.codes.to_numpy()
         p_yes = given.reindex(asked).to_numpy()
+        if (strangers := np.isnan(p_yes) & self._unseated).any():
+            p_yes = np.where(strangers, self._party_means(p_yes), p_yes)
         omitted = np.isnan(p_yes)
         return np.where(omitted, ~self._scored["yes"], p_yes), int(omitted.sum())
+
+    @cached_property
+    def _unseated(self) -> np.ndarray:
+        """For each scored vote: did the terms and the earlier roll calls fail to seat its member?"""
+        seats, people = self.view.seats(self.questions), self._votes["legislator"].cat.categories
+        seated = np.zeros((len(self.questions), len(people) + 1), bool)
+        seated[codes(seats["question"], self.questions["id"]), codes(seats["legislator"], people)] = True
+        return ~seated[positions(self._scored), self._scored["legislator"].cat.codes.to_numpy()]
+
+    def _party_means(self, p_yes: np.ndarray) -> np.ndarray:
+        """For each scored vote, the mean prediction on its roll call: for its party, or else for everyone."""
+        given, roll_call = pd.Series(p_yes), positions(self._scored)
+        of_party = given.groupby([roll_call, self._scored["party"].cat.codes.to_numpy()]).transform("mean")
+        return of_party.fillna(given.groupby(roll_call).transform("mean")).to_numpy()
 
     def _sums(self, p_yes: np.ndarray, chosen: np.ndarray | slice = slice(None)) -> metrics.Sums:
         roll_call, yes = positions(self._scored), self._scored["yes"].to_numpy()
@@ -188,8 +206,8 @@ class Scorer:
     @cached_property
     def _baseline_shares(self) -> dict[str, np.ndarray]:
         """Each baseline's probability for every vote on the questions, scored or not."""
-        trained = baselines.table_keys(self._view, self._trained_on, self._trained_votes)
-        asked = baselines.table_keys(self._view, self.questions, self._votes)
+        trained = baselines.table_keys(self.view, self._trained_on, self._trained_votes)
+        asked = baselines.table_keys(self.view, self.questions, self._votes)
         tables = {
             name: baselines.look_up(levels, trained, self._trained_votes["yes"], asked)
             for name, levels in baselines.TABLES.items()
@@ -199,11 +217,20 @@ class Scorer:
 
     @cached_property
     def _baseline_sums(self) -> dict[str, metrics.Sums]:
-        """A baseline predicts a pass when the share of votes it calls yes is over the threshold."""
-        needed = np.array([float(Fraction(threshold or "1/2")) for threshold in self.questions["threshold"]])
-        roll_call = positions(self._votes)
+        """A baseline predicts a pass when the votes that it calls yes meet the rules."""
+        roll_call, asked = positions(self._votes), self.questions
+        elected = self.view.seats(asked).groupby("question", observed=True).size().reindex(asked["id"])
+        needed = [
+            requirement.needed(voting, voting, members, self.view.rules.chamber(chamber).seats_on(day.date()))
+            for requirement, chamber, day, voting, members in zip(
+                *(asked[name] for name in ("requirement", "chamber", "date")),
+                np.bincount(roll_call),
+                elected.fillna(0).astype(int),
+                strict=True,
+            )
+        ]
         sums = {}
         for name, p_yes in self._baseline_shares.items():
-            passes = np.bincount(roll_call, p_yes >= 0.5) / np.bincount(roll_call) > needed
+            passes = np.bincount(roll_call, p_yes >= 0.5) >= needed
             sums[name] = self._sums(p_yes[self._scored.index]) | self._outcome_sums(passes)
         return sums

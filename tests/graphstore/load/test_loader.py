@@ -117,8 +117,8 @@ def test_spans_come_from_the_votes_until_a_source_states_them(graph):
     calls = [roll_call(f"r{n}", f"2020-0{n}-10", f"ann=yes/{party}") for n, party in parties.items()]
     load(graph, [document("undated", Legislator("x:ann", "Ann")), document("calls", *calls)])
     assert rows(graph, spans) == [
-        ("x:blue", "2020-03-10", "2020-04-10", True),
-        ("x:house", "2020-01-10", "2020-04-10", True),
+        ("x:blue", "2020-03-10", None, True),
+        ("x:house", "2020-01-10", None, True),
         ("x:red", "2020-01-10", "2020-02-10", True),
     ]
     load(graph, [document("dated", member("ann"), rank=2)])

@@ -31,6 +31,7 @@ def snapshot(summaries=True):
         "x",
         dt.date(2020, 2, 1),
         memberships=[{"legislator": m, "party": party, "known": day(1)} for m, party in MEMBERS.items()],
+        terms=[{"legislator": member, "chamber": "x:house", "known": day(1)} for member in MEMBERS],
         sponsorships=[
             {"measure": id, "legislator": sponsor, "role": "sponsor", "known": day(1)}
             for id, _, _, sponsor, *_ in ROLL_CALLS
@@ -123,6 +124,22 @@ def test_baselines_learn_from_the_training_range_alone():
         "party-and-mover": (15, False),
         "party-majority": (16, True),
     }
+
+
+def test_a_voter_whom_nothing_seated_gets_their_partys_mean_and_any_other_left_out_is_wrong():
+    known = snapshot()
+    strangers = dataclasses.replace(
+        known,
+        terms=known.terms.query("legislator != 'a4'"),
+        votes=known.votes[(known.votes["legislator"] != "a4") | (known.votes["known"] >= day(10))],
+    )
+    given = pd.DataFrame({"question": "split", "legislator": ["a1", "a2", "a3", "b1", "b2"], "p_yes": 0.25})
+    found = [
+        Scorer.for_range(facts, START, START).score(Predictions(given, pd.DataFrame()))
+        for facts in (strangers, known)
+    ]
+    assert [(each["unseated"], each["omitted"], each["votes"]) for each in found] == [(1, 0, 6), (0, 1, 6)]
+    assert [each["accuracy"] for each in found] == [3 / 6, 2 / 6]
 
 
 def test_counts_are_scored_and_one_left_out_is_a_miss():

@@ -5,10 +5,11 @@ import numpy as np
 WORDS = ["ferry", "lighthouse", "dock", "apple", "cider", "barn", "candle", "library", "funds", "bill"]
 
 
-def write_glove(folder):
-    vectors = np.random.default_rng(0).normal(0, 0.6, (len(WORDS), 50)).round(3)
+def write_glove(folder, *more):
+    words = [*WORDS, *more]
+    vectors = np.random.default_rng(0).normal(0, 0.6, (len(words), 50)).round(3)
     path = folder / "glove.txt"
     path.write_text(
-        "".join(f"{word} {' '.join(map(str, row))}\n" for word, row in zip(WORDS, vectors, strict=True))
+        "".join(f"{word} {' '.join(map(str, row))}\n" for word, row in zip(words, vectors, strict=True))
     )
     return str(path)

@@ -66,7 +66,7 @@ def test_a_newcomer_is_flagged_and_gets_their_party_prior(workspace):
 
 def test_bare_roll_calls_and_unknown_parties_are_predicted(workspace):
     votes = SNAPSHOT.votes.assign(party=pd.Categorical(["toy:upstart", None] * (len(SNAPSHOT.votes) // 2)))
-    bare = SNAPSHOT.roll_calls.assign(measure=None, bill=None, mover=None, question=None, kind="quorum")
+    bare = SNAPSHOT.roll_calls.assign(measure=None, bill=None, mover=None, question=None, kind="treaty")
     snapshot = type(SNAPSHOT).of("toy", SNAPSHOT.as_of, votes=votes, roll_calls=bare)
     view = View(snapshot)
     for model in (fit(workspace), fit(workspace, snapshot)):

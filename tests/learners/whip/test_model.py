@@ -152,7 +152,8 @@ def bare(parties, **changes):
     """Nothing but votes: no bills, sponsors, speeches, terms, kinds or thresholds."""
     votes = SMALL.votes.assign(party=np.resize(np.array(parties, object), len(SMALL.votes)))
     roll_calls = SMALL.roll_calls[["id", "chamber", "known", "order", "lists_absent"]].assign(**changes)
-    return Snapshot.of("toy", SMALL.as_of, roll_calls=roll_calls, votes=votes)
+    memberships = votes.dropna(subset="party").drop_duplicates("legislator").assign(inferred=True)
+    return Snapshot.of("toy", SMALL.as_of, roll_calls=roll_calls, votes=votes, memberships=memberships)
 
 
 ODD = {

@@ -53,7 +53,7 @@ def test_a_roll_call_shows_the_prediction_beside_the_vote(site):
     members = {row["Member"]: row for row in table(page, "Members")}
     assert (members["Ben Bough"]["Predicted chance of yes"], members["Ben Bough"]["Actual"]) == ("90%", "no")
     assert "Oak backs it" in members["Ben Bough"]["Reasons for the prediction"]
-    assert members["Ivy Heath"]["Actual"] == ""
+    assert members["Ivy Heath"]["Actual"] == "absent"
     assert [row["Member"] for row in table(page, "Against party majority")] == ["Gus Grove", "Ben Bough"]
 
 
@@ -135,14 +135,3 @@ def test_seats_never_overlap(count):
     chart = charts.hemicycle(members)
     assert len(chart.seats) == count
     assert all(math.dist((a.x, a.y), (b.x, b.y)) >= 2 * chart.radius for a, b in combinations(chart.seats, 2))
-
-
-def test_votes_needed_follow_the_threshold():
-    members = [{"actual": choice, "p_vote": 0.5} for choice in ["yes"] * 50 + ["no"] * 40 + ["absent"] * 10]
-    assert [charts.needed(rule, members, held=True) for rule in ("1/2", "3/5", "2/3", None)] == [
-        46,
-        60,
-        60,
-        None,
-    ]
-    assert charts.needed("1/2", members, held=False) == 26

@@ -80,7 +80,9 @@ def test_a_range_is_written_with_the_real_votes_and_asking_again_adds_nothing(tr
         ids=[row["id"] for row in roll_calls],
     )
     assert len(rows) == first["predictions"]
-    assert all(row["actual"] == row["voted"] and row["party"] and row["reasons"] for row in rows)
+    assert all(
+        row["actual"] == (row["voted"] or "absent") and row["party"] and row["reasons"] for row in rows
+    )
     assert {"yes", "no", "absent"} <= {row["actual"] for row in rows}
 
     before = size(graph)
@@ -98,7 +100,7 @@ def test_a_backtest_on_training_data_is_marked(trained):
 def test_a_bill_is_forecast_ahead_by_its_number(trained, generated, cli):
     _, graph, _ = trained
     shown = cli("predict", "whip", "--bill", "H.R. 31 (118th)", "--chamber", "House", "--kind", "Cloture")
-    assert "needs 3/5" in shown.stdout and "90% interval" in shown.stdout
+    assert "needs three-fifths of the members who sit" in shown.stdout and "90% interval" in shown.stdout
     [row] = graph.read("MATCH (f:Forecast {kind: 'cloture'})-[:FOR]->(b:Bill) RETURN f, b.id AS bill")
     made = row["f"]
     assert row["bill"] == generated.pending_bills[0] == "demo:hr31-118"

@@ -16,6 +16,7 @@ from graphstore.forecasts import Forecast
 from graphstore.operations.runs import Run
 from graphstore.stored import as_json
 from learners.model import LearnerError, Predictions, Progress
+from learners.tasks.member_vote.notes import notes
 from workers.flows.predict.questions import Asked
 
 #: Predictions in one file, and so in one transaction.
@@ -27,7 +28,9 @@ _WRITERS = 2
 def as_forecasts(run: Run, asked: Asked, predictions: Predictions) -> tuple[list[Forecast], pd.DataFrame]:
     """Forecasts and their members' rows, as ``forecasts.stage`` takes them."""
     members = _members(asked, predictions.members)
-    counts = predictions.counts.reindex(columns=["question", "expected_yes", "low", "high", "p_pass"])
+    counts = predictions.counts.reindex(
+        columns=["question", "expected_yes", "low", "high", "p_pass", "needed"]
+    )
     counts_of = counts.set_index("question").astype(float).to_dict("index")
     questions = asked.questions.to_dict("records")
     legislators, p_yes = members["legislator"].to_numpy(), members["p_yes"].to_numpy()
@@ -35,6 +38,11 @@ def as_forecasts(run: Run, asked: Asked, predictions: Predictions) -> tuple[list
     for place, rows in members.groupby("forecast").indices.items():
         question = questions[place]
         count = {} if question["partial"] else _count(counts_of.get(question["id"], {}))
+        if count:
+            count |= {
+                "rule": question["requirement"].in_words(),
+                "notes": notes(asked.view, question) or None,
+            }
         said = [_round_of(asked, question), count, legislators[rows], p_yes[rows].round(4)]
         made.append(_forecast(run, asked, question, said, members=len(rows), **count))
     return made, members.assign(forecast=pd.factorize(members["forecast"])[0])
@@ -92,7 +100,7 @@ def _members(asked: Asked, predicted: pd.DataFrame) -> pd.DataFrame:
 
 
 def _count(count: dict[str, float]) -> dict[str, Any]:
-    digits = {"expected_yes": 2, "low": None, "high": None, "p_pass": 5}
+    digits = {"expected_yes": 2, "low": None, "high": None, "p_pass": 5, "needed": None}
     return {name: round(value, digits[name]) for name, value in count.items() if np.isfinite(value)}
 
 

@@ -6,6 +6,7 @@ from graphstore import forecasts
 from graphstore.connection import Row
 from graphstore.forecasts import Forecast
 from graphstore.operations.runs import Run
+from graphstore.queries.tallies import discrepancy
 from learners.model import Progress, no_progress
 from workers.engine.client import run_job
 from workers.flows.predict.request import PredictRequest, resolved
@@ -31,6 +32,10 @@ def predict(settings: Settings, request: PredictRequest, progress: Progress = no
         written = run_job(settings, "forecast", {"request": request}, progress)
         made = forecasts.read(graph, written["forecasts"])
         members = forecasts.members(graph, made[0].id) if len(made) == 1 else []
+        if len(made) == 1 and made[0].roll_call:
+            warnings += filter(None, [discrepancy(graph, made[0].roll_call)])
+    if len(made) == 1 or any(forecast.mode != "backtest" for forecast in made):
+        warnings += dict.fromkeys(note for forecast in made for note in forecast.notes or ())
     if seen := sum(forecast.in_sample for forecast in made):
         warnings.append(
             f"the run was trained up to {chosen.trained_until}, so {seen} of these backtests are in sample: "

@@ -42,7 +42,12 @@ def _pending(view: View, request: PredictRequest) -> pd.DataFrame:
 
 
 def _roll_calls(view: View, request: PredictRequest) -> pd.DataFrame:
-    everything = view.questions()
+    everything = view.questions(elections=True)
+    for id, requirement in everything.loc[
+        everything["id"].isin(request.roll_calls), ["id", "requirement"]
+    ].values:
+        if requirement.yes == "neither":
+            raise JobError(f"{id} is an election or a quorum call: it has no yes and no to forecast")
     questions = view.questions(request.start, request.end)
     if request.roll_calls:
         questions = questions[questions["id"].isin(request.roll_calls)]

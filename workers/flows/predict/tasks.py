@@ -10,6 +10,7 @@ from graphstore.export import data_version
 from graphstore.operations import runs
 from graphstore.operations.runs import Run
 from learners.model import LearnerError, Predictions, no_progress
+from learners.tasks.member_vote import moments
 from workers import snapshots
 from workers.engine.tasks import Job, task
 from workers.errors import JobError
@@ -89,7 +90,7 @@ def _predictions(job: Job, run: Run, asked: Asked, lenient: bool) -> Iterator[tu
         job.progress("predicting", first, total)
         workspace = job.workspace() if total <= CHUNK else replace(job.workspace(), progress=no_progress)
         try:
-            yield chunk, model.predict(asked.view, chunk.questions, workspace)
+            yield chunk, moments.predict(model, asked.view, chunk.questions, workspace)
         except LearnerError:
             if not lenient:
                 raise

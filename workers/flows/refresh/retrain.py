@@ -12,7 +12,7 @@ from graphstore.operations.runs import Run
 from graphstore.operations.schedules import Plan
 from graphstore.stored import now
 from learners.model import LearnerError
-from learners.view import View
+from learners.tasks.member_vote import moments
 from workers import snapshots
 from workers.engine.client import new_id
 from workers.engine.queues import TRAIN_QUEUE
@@ -125,10 +125,11 @@ def _scores(job: Job, contest: Contest, name: str) -> dict[str, Any]:
         scorer = Scorer.for_range(snapshot, *held_out, scope, since=challenger.trained_since)
     except LearnerError:
         return {}
-    view, scores = View(snapshot), {}
+    scores = {}
     for key, run in (("holdout", challenger), ("holdout_of_current", contest.holder)):
         if run:
-            predictions = trained_model(job.storage, run).predict(view, scorer.questions, job.workspace())
+            model = trained_model(job.storage, run)
+            predictions = moments.predict(model, scorer.view, scorer.questions, job.workspace())
             scores[key] = (
                 scorer.score(predictions) if run is challenger else scorer.summary(predictions.members)
             )

@@ -1,0 +1,32 @@
+"""What a reader must be told beside a whip count."""
+
+from typing import Any
+
+from learners.view import View
+
+_MOST_NAMED = 5
+
+
+def notes(view: View, question: Any) -> list[str]:
+    """For one row of a frame of questions."""
+    day, found = question["date"].date(), []
+    gone = view.unfilled(question["chamber"], day)
+    if len(gone):
+        named = [
+            f"{name}{f' ({area})' if area else ''} on {to:%Y-%m-%d}"
+            for name, area, to in gone.head(_MOST_NAMED).itertuples(index=False)
+        ]
+        named += [f"and {len(gone) - _MOST_NAMED} more"] * (len(gone) > _MOST_NAMED)
+        seats = "1 seat is" if len(gone) == 1 else f"{len(gone)} seats are"
+        found.append(
+            f"{seats} unfilled. No file names a successor to terms that ran out: {', '.join(named)}."
+        )
+    if question["seated_on"] != question["date"]:
+        found.append(
+            f"The count is for the chamber as it sat at its last vote, on {question['seated_on']:%Y-%m-%d}. "
+            "Ingest a current list of members."
+        )
+    tie = question["requirement"].tie
+    if tie not in ("fails", "passes") and view.office(tie, day) is None:
+        found.append(f"No file says who is {tie}, so a tie counts as an even chance.")
+    return found

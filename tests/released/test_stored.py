@@ -1,0 +1,83 @@
+"""What users stored with a released whipgraph opens whole. ``make.py`` made the archives."""
+
+import json
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from graphstore import schema
+from graphstore.snapshot import Snapshot
+from learners.model import Workspace, model_class
+from learners.tasks.member_vote import moments
+from learners.view import View
+from tests.released.make import COUNTS, MODELS
+from workers.backups import restore_backup
+
+ARCHIVES = sorted(Path(__file__).parent.glob("*.tar.xz"))
+
+
+@pytest.fixture(params=ARCHIVES, ids=lambda path: path.name.partition(".")[0])
+def stored(request, tmp_path):
+    with tarfile.open(request.param) as archive:
+        archive.extractall(tmp_path / "stored", filter="data")
+    return tmp_path / "stored"
+
+
+@pytest.fixture
+def answers(stored):
+    return json.loads((stored / "answers.json").read_text())
+
+
+def assert_whole(counts, answers):
+    """Nothing is lost, and only the rules are new."""
+    found = {row["name"]: row["number"] for row in counts}
+    assert found.pop("Rulebook") == 1
+    for name in ("Claim", "Source"):
+        assert found.pop(name) > answers["counts"].pop(name)
+    assert found == answers["counts"]
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_weights_give_the_same_predictions_from_a_snapshot(stored, answers, model, monkeypatch):
+    monkeypatch.chdir(stored / "home/run")
+    loaded = model_class(model).load(stored / "home/storage/models" / answers["runs"][model])
+    view, expected = View(Snapshot.load(stored / "snapshot")), answers["backtests"][model]
+    questions = view.questions()
+    questions = questions[questions["id"] == expected["roll_call"]]
+    members = moments.predict(loaded, view, questions, Workspace(stored, stored)).members
+    assert dict(zip(members["legislator"], members["p_yes"], strict=True)) == pytest.approx(
+        expected["p_yes"], abs=1e-3
+    )
+
+
+def test_a_backup_restores(graph, settings, stored, answers):
+    contents = restore_backup(settings, stored / "backup.zip")
+    assert sorted(contents.models) == sorted(answers["runs"].values())
+    with settings.graph() as opened:
+        assert_whole(opened.read(COUNTS), answers)
+        assert opened.read("MATCH (m:Meta {id: 'schema'}) RETURN m.version AS v") == [{"v": schema.VERSION}]
+
+
+def test_a_home_opens_and_says_what_must_be_read_again(stored, answers, cli):
+    def whipgraph(*arguments):
+        return cli(*arguments, env={"WHIPGRAPH_HOME": stored / "home"})
+
+    try:
+        assert_whole(whipgraph("query", COUNTS, "--format", "json").json(), answers)
+        assert "rarely" in whipgraph("schedule", "list").stdout
+        assert whipgraph(
+            "query", "whip-count", "--param", f"bill={answers['bill']}", "--format", "json"
+        ).json()
+
+        expected = answers["backtests"]["whip"]
+        predicted = whipgraph("predict", "whip", "--roll-call", expected["roll_call"], "--json")
+        assert predicted.json()["run"]["id"] == answers["runs"]["whip"]
+        p_yes = {member["legislator"]: member["p_yes"] for member in predicted.json()["members"]}
+        assert p_yes == pytest.approx(expected["p_yes"], abs=1e-3)
+        assert "whipgraph ingest" in predicted.stderr
+
+        report = whipgraph("ingest", stored / "files", "--legislature", "demo", "--json").json()
+        assert (report["removed"], report["votes_written"]) == (0, 0)
+    finally:
+        whipgraph("down")
