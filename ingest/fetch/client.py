@@ -1,13 +1,16 @@
 """A polite HTTP client: it says who it is, paces itself, backs off, and stops when it is refused."""
 
-import datetime as dt
+import math
 import time
-from collections.abc import Callable, Mapping
-from email.utils import parsedate_to_datetime
+from contextlib import closing, suppress
 from importlib.metadata import version
-from typing import IO
+from pathlib import Path
+from typing import IO, Any
 
 import httpx
+from hishel import SqliteStorage
+from hishel.httpx import CacheClient
+from httpx_retries import Retry, retry_request
 
 from ingest import limits
 
@@ -16,6 +19,7 @@ ATTEMPTS = 4
 #: A publisher that asks for a longer pause, in seconds, is left alone until the next run.
 LONGEST_WAIT = 300
 _BUSY = (408, 429, 500, 502, 503, 504)
+_NO_ANSWER = (httpx.TransportError, httpx.DecodingError)
 
 
 class DownloadError(Exception):
@@ -26,44 +30,27 @@ class Unavailable(DownloadError):
     """The publisher refuses us or is down, so its other addresses are not worth asking for."""
 
 
-class Client:
-    """``delay`` is the least time between requests in seconds, and the unit of backoff."""
-
-    def __init__(self, delay: float, sleep: Callable[[float], object] = time.sleep) -> None:
-        self._delay = delay
-        self._sleep = sleep
-        self._next_request = 0.0
-        self._http = httpx.Client(headers={"User-Agent": USER_AGENT}, timeout=60, follow_redirects=True)
-
-    def close(self) -> None:
-        self._http.close()
-
-    def get(self, url: str, body: IO[bytes], headers: Mapping[str, str] | None = None) -> httpx.Response:
-        """Writes the content to ``body``. Returns a response of status 200, 304, 404 or 410, or raises."""
-        for attempt in range(1, ATTEMPTS + 1):
-            asked = 0.0
-            try:
-                response = self._request(url, body, headers)
-            except (httpx.TransportError, httpx.DecodingError) as error:
-                cause = f"no complete answer: {error or type(error).__name__}"
-            except (httpx.HTTPError, httpx.InvalidURL) as error:
-                raise DownloadError(str(error)) from error
-            else:
-                if response.status_code not in _BUSY:
-                    return _checked(response)
-                cause, asked = _status(response), _retry_after(response)
+class _Backoff(Retry):
+    def sleep(self, response: httpx.Response | Exception) -> None:
+        """``Retry-After`` may lengthen a pause, never shorten it."""
+        asked = 0.0
+        if isinstance(response, httpx.Response):
+            with suppress(ValueError):
+                asked = self.parse_retry_after(response.headers.get("Retry-After", "0"))
             if asked > LONGEST_WAIT:
-                raise Unavailable(f"{cause}; the publisher asks for a pause of {asked / 60:.0f} minutes")
-            self._next_request = time.monotonic() + max(asked, self._delay * 2**attempt)
-        raise DownloadError(f"{cause} (tried {ATTEMPTS} times)")
+                pause = f"the publisher asks for a pause of {asked / 60:.0f} minutes"
+                raise Unavailable(f"{_status(response)}; {pause}")
+        time.sleep(max(asked, self.backoff_strategy()))
 
-    def _request(self, url: str, body: IO[bytes], headers: Mapping[str, str] | None) -> httpx.Response:
-        if (wait := self._next_request - time.monotonic()) > 0:
-            self._sleep(wait)
-        self._next_request = time.monotonic() + self._delay
+
+class _Saving(CacheClient):
+    """Streams the content to the request's ``body`` as part of sending, so that a cut-off one is retried."""
+
+    def send(self, request: httpx.Request, **options: Any) -> httpx.Response:
+        body = request.extensions["body"]
         body.seek(0)
         body.truncate()
-        with self._http.stream("GET", url, headers=headers) as response:
+        with closing(super().send(request, stream=True, **options)) as response:
             for chunk in response.iter_bytes() if response.status_code == 200 else ():
                 body.write(chunk)
                 if body.tell() > limits.FILE_BYTES:
@@ -71,24 +58,59 @@ class Client:
         return response
 
 
-def _checked(response: httpx.Response) -> httpx.Response:
-    if response.status_code in (401, 403):
-        raise Unavailable(f"{_status(response)}; if you may, download the files yourself and ingest them")
-    if response.status_code not in (200, 304, 404, 410):
-        raise DownloadError(_status(response))
-    return response
+class Client:
+    """``delay`` is the least time between requests in seconds, and the unit of backoff."""
+
+    def __init__(self, cache: Path, delay: float) -> None:
+        self._delay = delay
+        self._next_request = 0.0
+        self._retry = _Backoff(
+            total=ATTEMPTS - 1,
+            status_forcelist=_BUSY,
+            retry_on_exceptions=_NO_ANSWER,
+            backoff_factor=delay,
+            backoff_jitter=0,
+            max_backoff_wait=math.inf,
+        )
+        self._cache = SqliteStorage(database_path=cache, max_size=None)
+        self._http = _Saving(
+            storage=self._cache,
+            rfc={"shared": False},
+            # The publisher is asked each time whether what is cached still holds.
+            headers={"User-Agent": USER_AGENT, "Cache-Control": "no-cache"},
+            timeout=60,
+            follow_redirects=True,
+            event_hooks={"request": [self._pace]},
+        )
+
+    def close(self) -> None:
+        self._http.close()
+
+    def get(self, url: str, body: IO[bytes]) -> bool:
+        """Writes the content to ``body``. False if there is no such file."""
+        tried, extensions = f" (tried {ATTEMPTS} times)", {"body": body, "caching": {"key": url}}
+        try:
+            response = retry_request(self._http, "GET", url, retry=self._retry, extensions=extensions)
+        except _NO_ANSWER as error:
+            raise DownloadError(f"no complete answer: {error or type(error).__name__}{tried}") from error
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            raise DownloadError(str(error)) from error
+        if response.status_code in (401, 403):
+            raise Unavailable(f"{_status(response)}; if you may, download the files yourself and ingest them")
+        if response.status_code not in (200, 404, 410):
+            raise DownloadError(_status(response) + tried * (response.status_code in _BUSY))
+        return response.status_code == 200
+
+    def distrust(self, url: str) -> None:
+        """Drops what is cached, so that content that was damaged on the way is asked for afresh."""
+        for entry in self._cache.get_entries(url):
+            self._cache.remove_entry(entry.id)
+
+    def _pace(self, request: httpx.Request) -> None:
+        if (wait := self._next_request - time.monotonic()) > 0:
+            time.sleep(wait)
+        self._next_request = time.monotonic() + self._delay
 
 
 def _status(response: httpx.Response) -> str:
     return f"HTTP {response.status_code} {httpx.codes.get_reason_phrase(response.status_code)}".strip()
-
-
-def _retry_after(response: httpx.Response) -> float:
-    """The pause that the server asks for, which it may give in seconds or as a date."""
-    text = response.headers.get("Retry-After", "").strip()
-    try:
-        if text.isdecimal():
-            return float(text)
-        return (parsedate_to_datetime(text) - dt.datetime.now(dt.UTC)).total_seconds()
-    except (TypeError, ValueError):
-        return 0.0

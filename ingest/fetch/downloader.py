@@ -1,9 +1,8 @@
 """Keeps local copies of the publishers' files. A copy is replaced only by a new one that reads soundly."""
 
+import filecmp
 import io
-import json
 import tempfile
-import time
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -18,8 +17,6 @@ from ingest.outcomes import Outcome, Rejected, Skipped
 
 #: After this many addresses in a row give no answer, a publisher is taken to be down.
 _PATIENCE = 2
-#: Each response header that marks a version of a file, with the request header that hands it back.
-_VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 
 
 @dataclass(frozen=True)
@@ -51,11 +48,10 @@ class Downloader:
         delay: float,
         read: Callable[[Path], Iterable[Outcome]],
         progress: Callable[[str], object] = lambda text: None,
-        sleep: Callable[[float], object] = time.sleep,
     ) -> None:
         self.folder = folder
         self.fetched = Fetched()
-        self._client = Client(delay, sleep)
+        self._client = Client(folder / ".cache" / "http.db", delay)
         self._read = read
         self._progress = progress
         self._unanswered = Counter[str]()
@@ -107,44 +103,29 @@ class Downloader:
 
     def _download(self, base: str, url: str, local: Path, may_skip: bool) -> bool | None:
         local.parent.mkdir(parents=True, exist_ok=True)
-        marks = local.with_name(f".{local.name}.http")
         with tempfile.TemporaryDirectory(prefix=".download-", dir=local.parent) as scratch:
             new = Path(scratch, local.name)
             with new.open("wb") as body:
-                response = self._client.get(url, body, _conditions(url, local, marks))
+                found = self._client.get(url, body)
             self._unanswered[base] = 0
-            if response.status_code == 304 and local.exists():
+            if not found or _is_empty_zip(new):
+                return False
+            if local.exists() and filecmp.cmp(new, local, shallow=False):
                 self.fetched.unchanged += 1
                 return True
-            if response.status_code != 200 or _is_empty_zip(new):
-                return False
             self._progress(f"Downloaded {local.name}")
             if fault := _fault(new, self._read(new), may_skip):
+                self._client.distrust(url)
                 kept = "; the earlier copy is kept" if local.exists() else ""
                 self.fetched.failures.append(Failure(url, f"{fault}{kept}"))
                 return None
-            marks.unlink(missing_ok=True)
             new.replace(local)
-        headers = {
-            ask: response.headers[name] for name, ask in _VALIDATORS.items() if name in response.headers
-        }
-        marks.write_text(json.dumps({"url": url, "size": local.stat().st_size, "headers": headers}))
         self.fetched.downloaded += 1
         return True
 
 
 def _url(base: str, address: str) -> str:
     return f"{base.rstrip('/')}/{address}"
-
-
-def _conditions(url: str, local: Path, marks: Path) -> dict[str, str]:
-    """Headers that ask for the file only if it differs from an intact copy from the same address."""
-    try:
-        known = json.loads(marks.read_text())
-        same = known["url"] == url and known["size"] == local.stat().st_size
-        return {name: value for name, value in known["headers"].items() if same and value.isascii()}
-    except (OSError, ValueError, KeyError):
-        return {}
 
 
 def _is_empty_zip(path: Path) -> bool:

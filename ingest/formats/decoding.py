@@ -1,4 +1,8 @@
-"""Bytes into text: UTF-8, UTF-16 or UTF-32, with any byte that is none of them taken as Windows-1252."""
+"""Bytes into text: UTF-8, UTF-16 or UTF-32, with any byte that is none of them taken as Windows-1252.
+
+The standard library tells the encoding, from the first four bytes. Statistical detectors misread short
+tables, and choose one encoding for a table that was joined from two files.
+"""
 
 import codecs
 import io

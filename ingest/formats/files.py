@@ -1,10 +1,9 @@
 """The file that a reader is given, whether it lies on disk or in an archive, plain or compressed."""
 
-import bz2
-import gzip
 import io
 import lzma
 import re
+import sys
 import tarfile
 import zipfile
 import zlib
@@ -14,17 +13,14 @@ from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, TypeVar
 
+from xopen import xopen
+
 from ingest import limits
 from ingest.errors import BadFile
 from ingest.formats.decoding import decode, text_stream, to_utf8
 
 HEAD_BYTES = 16 * 1024
 UNPACKING_ERRORS = (OSError, EOFError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
-_COMPRESSIONS: dict[bytes, Callable[..., Any]] = {
-    b"\x1f\x8b\x08": gzip.open,
-    b"\xfd7zXZ\x00": lzma.open,
-    **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
-}
 
 T = TypeVar("T")
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
@@ -33,15 +29,15 @@ Lister = Callable[[str], list["File"]]
 
 
 class File:
-    """One file. Compression with gzip, xz or bzip2 is undone on the way."""
+    """One file. Compression with gzip, xz, bzip2 or Zstandard is undone on the way."""
 
     def __init__(self, path: str, size: int, opener: Opener, lister: Lister) -> None:
         #: Where it is: a path, with ``!member`` added inside an archive.
         self.path = path
         #: Its size as stored.
         self.size = size
-        #: The last part of the path, less any ``.gz``, ``.xz`` or ``.bz2``.
-        self.name = re.sub(r"(?i)\.(gz|xz|bz2)$", "", re.split(r"[/\\!]", path)[-1])
+        #: The last part of the path, less any ``.gz``, ``.xz``, ``.bz2`` or ``.zst``.
+        self.name = re.sub(r"(?i)\.(gz|xz|bz2|zst)$", "", re.split(r"[/\\!]", path)[-1])
         self.suffix = PurePosixPath(self.name).suffix.lower()
         self._opener = opener
         self._lister = lister
@@ -55,18 +51,17 @@ class File:
     def open(self, limit: int = limits.FILE_BYTES) -> Iterator[IO[bytes]]:
         """A seekable stream of the content, which refuses to go past ``limit`` bytes."""
         with self._opener() as stored:
-            magic = stored.read(8)
-            stored.seek(0)
-            for start, decompress in _COMPRESSIONS.items():
-                if magic.startswith(start):
-                    with decompress(stored) as stream:
-                        yield io.BufferedReader(
-                            _Bounded(stream, min(limit, limits.unpacked_allowance(self.size)))
-                        )
-                    return
-            if self.size > limit:
-                raise _too_large(limit)
-            yield stored
+            # Given a name, xopen would go by its suffix, and browsers unpack a download but keep its name.
+            nameless: Any = _Bounded(stored, sys.maxsize)
+            with xopen(nameless, "rb", threads=0) as stream:
+                if stream is not nameless:
+                    yield io.BufferedReader(
+                        _Bounded(stream, min(limit, limits.unpacked_allowance(self.size)))
+                    )
+                elif self.size > limit:
+                    raise _too_large(limit)
+                else:
+                    yield stored
 
     @contextmanager
     def open_text(self) -> Iterator[IO[str]]:
@@ -121,10 +116,21 @@ def _too_large(limit: int) -> BadFile:
     return BadFile(f"is larger than the limit of {limits.megabytes(limit)}")
 
 
+@contextmanager
+def _unpacking() -> Iterator[None]:
+    """Which library xopen unpacks with depends on the machine, and each has an error of its own."""
+    try:
+        yield
+    except (BadFile, *UNPACKING_ERRORS):
+        raise
+    except Exception as error:
+        raise OSError(str(error)) from error
+
+
 class _Bounded(io.RawIOBase):
     """Stops a decompressing stream at a limit."""
 
-    def __init__(self, stream: io.BufferedIOBase, limit: int) -> None:
+    def __init__(self, stream: Any, limit: int) -> None:
         self._stream = stream
         self._limit = limit
 
@@ -135,7 +141,8 @@ class _Bounded(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        count = self._stream.readinto(buffer)
+        with _unpacking():
+            count = self._stream.readinto(buffer)
         if self._stream.tell() > self._limit:
             raise _too_large(self._limit)
         return count
@@ -147,4 +154,5 @@ class _Bounded(io.RawIOBase):
             whence = io.SEEK_CUR
         if offset > self._limit:
             raise _too_large(self._limit)
-        return self._stream.seek(offset, whence)
+        with _unpacking():
+            return self._stream.seek(offset, whence)

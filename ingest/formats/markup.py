@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from contextlib import suppress
 
 from lxml import etree
 
@@ -16,6 +17,7 @@ Element = etree._Element
 
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _ENTITY_WITH_TAGS = re.compile(rb"""<!ENTITY\s[^"'<>]*("[^"<]*|'[^'<]*)(<|&#0*60;|&#x0*3[cC];)""")
+_LEGACY_ENCODING = re.compile(rb"""(?i)<\?xml[^>]*encoding\s*=\s*["'](?!utf)""")
 _FIRST_NAME = re.compile(r"<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?([A-Za-z][\w.-]*)", re.IGNORECASE)
 
 
@@ -36,18 +38,22 @@ def parse_xml(file: File) -> Element:
         raise BadFile(f"holds more than the limit of {limits.DOCUMENT_PARTS:,} tags and attributes")
     if b"<!ENTITY" in data and _ENTITY_WITH_TAGS.search(data):
         raise BadFile("declares an entity that holds tags, which could expand past the limits")
-    parser = etree.XMLParser(
-        encoding="utf-8",
-        resolve_entities="internal",
-        no_network=True,
-        remove_comments=True,
-        remove_pis=True,
-    )
+    # A declaration is often left as it was when a file is saved again, so Unicode goes by the bytes. Any
+    # other encoding is for lxml to read as declared.
+    if _LEGACY_ENCODING.match(file.head) and file.data != file.utf8:
+        with suppress(etree.XMLSyntaxError):
+            return etree.fromstring(file.data, _parser(None))
     try:
-        return etree.fromstring(data, parser)
+        return etree.fromstring(data, _parser("utf-8"))
     except etree.XMLSyntaxError as error:
         cause = re.sub(r",? (line \d+, column \d+|(use|try|see) (XML_PARSE|xmlCtxt)\w+.*)", "", error.msg)
         raise BadFile(f"is not well-formed XML: {tidy(cause)}", error.lineno) from error
+
+
+def _parser(encoding: str | None) -> etree.XMLParser:
+    return etree.XMLParser(
+        encoding=encoding, resolve_entities="internal", no_network=True, remove_comments=True, remove_pis=True
+    )
 
 
 def text_of(element: Element | None, path: str = ".") -> str | None:

@@ -11,7 +11,33 @@ from ingest.errors import BadFile
 from ingest.formats.files import File
 
 T = TypeVar("T")
-_YamlLoader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_BaseLoader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+class _Loader(_BaseLoader):
+    """PyYAML's plainest loader, held to the limits on depth and on what aliases add."""
+
+    depth = written = built = 0
+
+    def descend_resolver(self, parent: object, index: object) -> None:
+        self.depth += 1
+        self.written += 1
+        if self.depth > limits.DOCUMENT_DEPTH + 1:
+            raise _too_deep()
+        if self.written > limits.DOCUMENT_PARTS:
+            raise _too_many_values()
+
+    def ascend_resolver(self) -> None:
+        self.depth -= 1
+
+    def construct_object(self, node: Any, deep: bool = False) -> Any:
+        """An alias is built anew each time, so that it counts for all that it holds."""
+        self.built += 1
+        if self.built > limits.DOCUMENT_PARTS:
+            raise _too_many_values()
+        if node.id == "scalar":
+            return None if not node.style and node.value in ("", "~", "null") else node.value
+        return self.construct_mapping(node) if node.id == "mapping" else self.construct_sequence(node)
 
 
 def json_keys(file: File) -> frozenset[str]:
@@ -53,56 +79,16 @@ def parse_toml(file: File, shape: type[T]) -> T:
 def parse_yaml(file: File, shape: type[T]) -> T:
     """The file as ``shape``. Scalars stay as written, so an id keeps its leading zeros."""
     try:
-        return msgspec.convert(_build(file.utf8), shape, strict=False)
+        return msgspec.convert(yaml.load(file.utf8, _Loader), shape, strict=False)
     except msgspec.ValidationError as error:
         raise BadFile(f"has an unexpected value: {error}") from error
+    except RecursionError as error:
+        raise _too_deep() from error
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         raise BadFile(f"is not valid YAML: {error.problem}", line) from error
     except yaml.YAMLError as error:
         raise BadFile(f"is not valid YAML: {str(error).splitlines()[0]}") from error
-
-
-def _build(data: bytes) -> Any:
-    """Builds from the parser's events, as PyYAML's own loaders bound neither depth nor what aliases add."""
-    anchors: dict[str, tuple[Any, int]] = {}
-    parents: list[tuple[list[Any], str | None, int]] = []
-    items: list[Any] = []
-    parts = 0
-    for event in yaml.parse(data, _YamlLoader):
-        anchor, before = getattr(event, "anchor", None), parts
-        if isinstance(event, yaml.ScalarEvent):
-            value: Any = None if not event.style and event.value in ("", "~", "null") else event.value
-            parts += 1
-        elif isinstance(event, yaml.CollectionStartEvent):
-            parents.append((items, anchor, parts))
-            items = []
-            if len(parents) > limits.DOCUMENT_DEPTH:
-                raise _too_deep()
-            continue
-        elif isinstance(event, yaml.CollectionEndEvent):
-            value = _mapping(items) if isinstance(event, yaml.MappingEndEvent) else items
-            items, anchor, before = parents.pop()
-            parts += 1
-        elif isinstance(event, yaml.AliasEvent):
-            if anchor not in anchors:
-                raise BadFile("is not valid YAML: an alias has no anchor")
-            value, size = anchors[anchor]
-            parts += size
-        else:
-            continue
-        if parts > limits.DOCUMENT_PARTS:
-            raise _too_many_values()
-        if anchor:
-            anchors[anchor] = value, parts - before
-        items.append(value)
-    if len(items) > 1:
-        raise BadFile("holds more than one YAML document")
-    return items[0] if items else None
-
-
-def _mapping(items: list[Any]) -> dict[str, Any]:
-    return {key: value for key, value in zip(items[::2], items[1::2], strict=True) if isinstance(key, str)}
 
 
 def _check_values(data: bytes, marks: bytes) -> None:

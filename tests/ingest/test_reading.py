@@ -1,5 +1,8 @@
+import bz2
+import gzip
 import io
 import json
+import lzma
 import os
 import random
 import tarfile
@@ -9,6 +12,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from graphstore.records import Document
+from ingest.formats.files import on_disk
+from ingest.formats.markup import parse_xml
 from ingest.reading import Rejected, Skipped, expand, read_path
 from tests.ingest.archives import tar, zipped
 from tests.ingest.us.samples import cause, vote, write
@@ -142,3 +147,19 @@ def test_a_damaged_archive_never_gives_a_changed_record(tmp_path, pack, data):
             assert outcome.records in sound
         elif isinstance(outcome, Rejected):
             assert not outcome.cause.startswith("could not be read")
+
+
+@pytest.mark.parametrize("name", ["vote.json.gz", "vote.json.xz", "vote.json"])
+@pytest.mark.parametrize("compress", [bytes, gzip.compress, bz2.compress, lzma.compress])
+def test_compression_goes_by_content_and_never_by_name(tmp_path, name, compress):
+    [outcome] = read_path(write(tmp_path / name, compress(json.dumps(vote()).encode())))
+    assert outcome.records[0].id == "us:h154-113.2013"
+
+
+@pytest.mark.parametrize(
+    ("declared", "saved", "name"),
+    [("ISO-8859-2", "iso-8859-2", "Łącki"), ("ISO-8859-1", "utf-8", "Zoé"), ("US-ASCII", "cp1252", "Zoé’s")],
+)
+def test_xml_is_read_as_declared_unless_it_was_saved_otherwise(tmp_path, declared, saved, name):
+    text = f'<?xml version="1.0" encoding="{declared}"?><a>{name}</a>'
+    assert parse_xml(on_disk(write(tmp_path / "a.xml", text.encode(saved)))).text == name

@@ -3,7 +3,6 @@
 Reading a draft needs no snapshot, so the command line can refuse a bad file before it queues anything.
 """
 
-import codecs
 import datetime as dt
 import hashlib
 import json
@@ -13,6 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import chardet
 import msgspec
 import pandas as pd
 import yaml
@@ -111,11 +111,10 @@ def ask_draft(
 
 
 def _decode(content: bytes) -> str:
-    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = content.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = content.decode("cp1252", errors="replace")
+    encoding = chardet.detect(
+        content, include_encodings=("utf-8", "utf-8-sig", "utf-16", "cp1252"), max_bytes=MAX_BYTES
+    )["encoding"]
+    text = content.decode(encoding or "cp1252", errors="replace")
     if "\0" in text or text.startswith("%PDF"):
         raise ValueError("not a text file: save the draft as plain text, JSON, YAML or TOML")
     return "\n".join(text.splitlines())

@@ -1,6 +1,7 @@
 """`whipgraph fetch`, from the loopback server into the real graph."""
 
 import datetime as dt
+import shutil
 
 from graphstore.export import export
 from ingest.source import Wanted
@@ -18,7 +19,8 @@ RETURN r.id AS roll_call, l.id AS sponsor, count(*) AS votes
 """
 
 
-def test_fetch_us_loads_what_it_can_and_reports_the_rest(publishers, graph, cli):
+def test_fetch_us_loads_what_it_can_and_reports_the_rest(publishers, graph, cli, home):
+    shutil.rmtree(home / "sources", ignore_errors=True)
     for name in ("current", "historical"):
         publishers.publish("legislators_url", f"legislators-{name}.json", SAMPLES["legislators.json"])
     for table in ("members", "rollcalls", "votes"):

@@ -1,12 +1,16 @@
 import datetime as dt
+import gzip
+import hashlib
 import io
 import json
 import zipfile
 from email.utils import format_datetime
+from types import SimpleNamespace
 
 import pytest
 
-from ingest.fetch import Downloader
+from ingest import limits
+from ingest.fetch import Downloader, client
 from ingest.reading import read_path
 from ingest.source import Wanted
 from ingest.sources import uk, us
@@ -43,13 +47,15 @@ def pauses():
 
 
 @pytest.fixture
-def get(publishers, tmp_path, pauses):
+def get(publishers, tmp_path, pauses, monkeypatch):
     """Fetches these names with a delay of 10 s, which is noted and not waited for."""
+    clock = SimpleNamespace(
+        sleep=lambda seconds: pauses.append(round(seconds, -1)), monotonic=lambda: sum(pauses)
+    )
+    monkeypatch.setattr(client, "time", clock)
 
     def run(*names, **options):
-        with Downloader(
-            tmp_path, 10, read_path, sleep=lambda seconds: pauses.append(round(seconds, -1))
-        ) as downloader:
+        with Downloader(tmp_path, 10, read_path) as downloader:
             for name in names:
                 downloader.add(publishers.urls["uk_members_url"], name, name, **options)
         return downloader.fetched
@@ -84,11 +90,33 @@ def test_a_lost_or_damaged_copy_is_fetched_again(path, get, tmp_path, harm):
     assert (tmp_path / "people.json").read_text() == PEOPLE
 
 
+def test_a_copy_from_before_the_cache_is_kept_and_counts_as_unchanged(path, get, tmp_path):
+    (tmp_path / "people.json").write_text(PEOPLE)
+    assert get("people.json").unchanged == 1
+
+
+def test_content_damaged_on_the_way_is_not_taken_from_the_cache(publishers, path, get):
+    tag = f'"{hashlib.sha256(PEOPLE.encode()).hexdigest()}"'
+    publishers.faults[path] = [(200, {"ETag": tag}, b"{")]
+    assert get("people.json").failures and get("people.json").downloaded == 1
+
+
+def test_a_fresh_copy_is_asked_about_all_the_same(publishers, path, get):
+    publishers.faults[path] = [(200, {"Cache-Control": "max-age=9999"}, PEOPLE.encode() + b" ")]
+    assert get("people.json", "people.json").downloaded == 2
+
+
+def test_a_download_is_held_to_the_limit_once_unpacked(publishers, path, get, monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", 10_000)
+    publishers.faults[path] = [(200, {"Content-Encoding": "gzip"}, gzip.compress(b" " * 10**6))]
+    assert "larger than the limit" in get("people.json").failures[0].cause
+
+
 def test_backoff_doubles_and_obeys_retry_after(publishers, path, get, pauses):
     later = format_datetime(dt.datetime.now(dt.UTC) + dt.timedelta(seconds=204), usegmt=True)
     publishers.faults[path] = [
         (429, {"Retry-After": 70}, b""),
-        (500, {}, b""),
+        (500, {"Retry-After": 10}, b""),
         (503, {"Retry-After": later}, b""),
     ]
     assert get("people.json").downloaded == 1
