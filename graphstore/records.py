@@ -190,7 +190,12 @@ class Office(Entity, frozen=True):
 
 class Bill(Entity, frozen=True):
     SHAPE = Shape(
-        {"title": "", "introduced": "", "chamber": "id of the chamber it began in"},
+        {
+            "title": "",
+            "titled_later": "true if `title` may date from after a vote on it, so that models do not get it",
+            "introduced": "",
+            "chamber": "id of the chamber it began in",
+        },
         links=(_SPONSORS, Link("subject_ids", "ABOUT", "Subject")),
         indexes=(("introduced",), ("placeholder",)),
     )
@@ -200,6 +205,14 @@ class Bill(Entity, frozen=True):
     chamber: str | None = None
     sponsors: tuple[Sponsorship, ...] = ()
     subjects: tuple[str, ...] = ()
+    #: Shown to people where no file has ``title``, which is the one that it was introduced with.
+    later_title: str | None = None
+
+    def derived(self) -> dict[str, Any]:
+        return {
+            "title": self.title or self.later_title,
+            "titled_later": not self.title and bool(self.later_title),
+        }
 
     @property
     def subject_ids(self) -> tuple[str, ...]:
@@ -210,7 +223,13 @@ class Text(Entity, frozen=True):
     """A dated summary or version of a bill. Sources that hold the same text must give it the same id."""
 
     SHAPE = Shape(
-        {"kind": "summary or full", "date": "", "text": "", "version": "the publisher's name for it"},
+        {
+            "kind": "summary or full",
+            "date": "",
+            "known": "the day from which models may read it, if that is after `date`",
+            "text": "",
+            "version": "the publisher's name for it",
+        },
         links=(Link("bill", "HAS_TEXT", "Bill", inward=True),),
         leaf=True,
     )
@@ -220,9 +239,11 @@ class Text(Entity, frozen=True):
     text: str
     date: dt.date | None = None
     version: str | None = None
+    #: Where a source keeps only a bill's last text, an early one there tells that no other followed.
+    known: dt.date | None = None
 
     def derived(self) -> dict[str, Any]:
-        return {"legislature": None}
+        return {"legislature": None, "known": self.known if self.known != self.date else None}
 
 
 class Debate(Entity, frozen=True):
@@ -313,6 +334,7 @@ class RollCall(Entity, frozen=True):
             "chamber": "id",
             "session": "id",
             "bill": "id of the bill, also where the vote is on an amendment to it",
+            "bill_title": "that bill's title, where the roll call itself gives it",
             "question": "in the source's words",
             "form": "the question without its measure, such as On Motion to Table",
             "kind": "see Kinds of roll call",
@@ -382,6 +404,8 @@ class RollCall(Entity, frozen=True):
     #: The result as the chamber declared it, which need not be the count of the names listed.
     official_yes: int | None = None
     official_no: int | None = None
+    #: The title of ``bill``, as this roll call gives it.
+    bill_title: str | None = None
 
     @property
     def on_amendment(self) -> str | None:

@@ -1,7 +1,7 @@
 """What the actions on a bill or amendment say about the roll calls that they record.
 
 An action is written after the vote and tells its result. Only what was settled beforehand is taken from it:
-the amendment voted on, the kind of motion, and an order that it needed 60 votes.
+the amendment voted on, the kind of motion, and an order that an amendment needed 60 votes.
 """
 
 import datetime as dt
@@ -51,10 +51,14 @@ def roll_calls(
 
 def _with_question(claim: RollCall, text: str) -> RollCall:
     """Voteview calls every motion to waive, concur or commit "On the Motion", and states no threshold."""
-    form, kind = classify(text) if _SENATE_MOTION.match(text) else (None, "unknown")
+    # A motion to table that carries is recorded under its object: "Motion to commit tabled".
+    motion = f"Motion to table {text}" if re.search(r"\btabled\b", text) else text
+    form, kind = classify(motion) if _SENATE_MOTION.match(text) else (None, "unknown")
     if kind != "unknown":
         claim = replace(claim, form=form, kind=kind)
-    return replace(claim, inferred_threshold="3/5") if "having achieved 60 votes" in text else claim
+    # For an amendment the order is noted whatever the result. A bill that passed may go without.
+    ordered = claim.amendment and "having achieved 60 votes" in text
+    return replace(claim, inferred_threshold="3/5") if ordered else claim
 
 
 def each_once(claims: Iterable[RollCall]) -> list[RollCall]:

@@ -14,7 +14,7 @@ from ingest.formats.decoding import tidy
 from ingest.formats.files import File
 from ingest.formats.structured import json_keys, parse_json
 from ingest.sources.us import actions, measures, ranks
-from ingest.sources.us.ids import Ids, ids_for
+from ingest.sources.us.ids import Ids, first_day, ids_for
 from ingest.words import slug
 
 FORMATS = ("bill-json", "amendment-json")
@@ -75,6 +75,7 @@ class _Amendment(_Measure, kw_only=True):
     amendment_id: str
     amends_bill: _Amended | None = None
     purpose: str | None = None
+    description: str | None = None
     actions: list[_Action] | None = None
 
 
@@ -112,24 +113,32 @@ def _bill(ids: Ids, bill: _Bill) -> list[Record]:
         for title in reversed(bill.titles or [])
         if slug(title.stage or "") == "introduced" and not title.is_for_portion
     }
-    short, official = (
-        (first.get("short"), first["official"])
-        if "official" in first
-        else (bill.short_title, bill.official_title)
-    )
+    title = measures.full_title(first.get("short"), first["official"]) if "official" in first else None
     subjects = filter(None, map(tidy, [bill.subjects_top_term, *(bill.subjects or [])]))
     summary = bill.summary or _Summary()
     return [
         Bill(
             bill_id,
-            title=measures.full_title(short, official),
+            title=title,
+            later_title=None if title else measures.full_title(bill.short_title, bill.official_title),
             introduced=introduced,
             chamber=ids.origin(bill_id).id,
             sponsors=_sponsors(ids, bill, introduced),
             subjects=tuple(dict.fromkeys(subjects)),
         ),
-        *measures.summaries(bill_id, [(optional_date(summary.date), summary.stage, summary.text)]),
+        *measures.summaries(
+            bill_id, [(optional_date(summary.date), summary.stage, summary.text)], _last_word(bill_id, bill)
+        ),
     ]
+
+
+def _last_word(bill_id: str, bill: _Bill) -> dt.date | None:
+    """When the file's one summary was known to be the last: as it was written, or as its congress ended."""
+    written = sortable_time(bill.updated_at)[:10]
+    congress = int(bill_id.rpartition("-")[2])
+    return (
+        min(dt.date.fromisoformat(written), first_day(congress + 1)) if written and congress < 1000 else None
+    )
 
 
 def _amendment(ids: Ids, amendment: _Amendment) -> list[Record]:
@@ -151,7 +160,7 @@ def _amendment(ids: Ids, amendment: _Amendment) -> list[Record]:
         Amendment(
             amendment_id,
             bill=_bill_id(ids, amended) if amended else None,
-            purpose=measures.stated(amendment.purpose),
+            purpose=measures.purpose_as_offered(chamber, amendment.purpose, amendment.description),
             introduced=introduced,
             sponsors=_sponsors(ids, amendment, introduced),
         ),

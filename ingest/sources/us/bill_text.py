@@ -18,7 +18,7 @@ from ingest.sources.us.ids import Ids, ids_for
 from ingest.words import slug
 
 FORMATS = ("bill-text",)
-VERSION = 1
+VERSION = 2
 
 _ROOTS = ("bill", "resolution", "amendment-doc", "engrossedamendment", "plaw")
 _BODIES = ("preamble", "legis-body", "resolution-body", "engrossed-amendment-body", "main", "amendMain")
@@ -49,12 +49,16 @@ def read(file: File, legislature: str | None) -> Iterator[Document]:
     date = max(_dates(root), default=None)
     text = _body(root)
     introduced = version.startswith("introduced")
-    # A later print lists late cosponsors with the first ones, and may have a new title.
+    title = measures.full_title(
+        text_of(root, "*/section[1]//short-title"), _first(root, "official-title", "officialTitle")
+    )
+    # A later print lists late cosponsors with the first ones, and one made after a vote may have a new title.
+    home = slug(ids.origin(bill_id).name or "")
+    before_votes = introduced or re.fullmatch(f"(reported|placed-on-calendar)-(in-)?{home}", version)
     bill = Bill(
         bill_id,
-        title=measures.full_title(
-            text_of(root, "*/section[1]//short-title"), _first(root, "official-title", "officialTitle")
-        ),
+        title=title if before_votes else None,
+        later_title=None if before_votes else title,
         introduced=_introduced(root),
         chamber=ids.origin(bill_id).id,
         sponsors=measures.spells(_sponsors(ids, root, date)),

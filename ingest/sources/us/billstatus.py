@@ -55,9 +55,11 @@ def _bill(ids: Ids, element: Element, congress: int) -> Bill:
         raise BadFile("gives no known type of bill, such as HR or SJRES", element.sourceline)
     introduced = date_of(element, "introducedDate")
     names = [element.find("policyArea/name"), *element.iterfind("subjects//legislativeSubjects/item/name")]
+    title = _title(element)
     return Bill(
         bill,
-        title=_title(element),
+        title=title,
+        later_title=None if title else text_of(element, "title"),
         introduced=introduced,
         chamber=ids.origin(bill).id,
         sponsors=_sponsors(ids, element, introduced),
@@ -73,7 +75,7 @@ def _title(element: Element) -> str | None:
             r"(short|official) title\S* as introduced", (text_of(item, "titleType") or "").lower()
         ):
             first.setdefault(found[1], text_of(item, "title"))
-    return measures.full_title(first.get("short"), first.get("official")) or text_of(element, "title")
+    return measures.full_title(first.get("short"), first.get("official"))
 
 
 def _summaries(element: Element) -> Iterator[tuple[dt.date | None, str | None, str | None]]:
@@ -85,7 +87,9 @@ def _people(ids: Ids, measure: Element) -> Iterator[tuple[str, Element, Role]]:
     """The measure's own people: the amendments inside a bill have theirs."""
     roles: tuple[Role, Role] = ("sponsor", "cosponsor")
     for role in roles:
-        for item in measure.iterfind(f"{role}s/item"):
+        for item in (
+            item for group in measure.iterchildren(f"{role}s") for item in group.iterchildren("item")
+        ):
             if member := ids.member(text_of(item, "bioguideId") or text_of(item, "identifiers/bioguideId")):
                 yield member, item, role
 
@@ -117,7 +121,8 @@ def _amendments(
         amendment = ids.amendment(kind[0], number_of(item, "number"), congress)
         links = list(actions.roll_calls(ids, congress, kind[0], amendment, _actions(item, kind[0])))
         introduced = date_of(item, "submittedDate")
-        purpose = measures.stated(text_of(item, "purpose"))
+        description = text_of(item, "description") if kind == "hamdt" else None
+        purpose = measures.purpose_as_offered(kind[0], text_of(item, "purpose"), description)
         yield Amendment(amendment, bill, purpose, introduced, _sponsors(ids, item, introduced)), links
 
 
@@ -125,7 +130,7 @@ def _actions(amendment: Element, chamber: str) -> Iterator[actions.Action]:
     for action in [*amendment.iterfind("actions//item"), *amendment.iterfind("latestAction")]:
         if day := date_of(action, "actionDate"):
             text = text_of(action, "text") or ""
-            vote = action.find("recordedVotes/recordedVote")
+            vote = next(action.iter("recordedVote"), None)
             # The House also files procedural votes, such as appeals, under the amendment that was pending.
             counts = vote is not None and (chamber == "s" or not re.search(r"(?i)\bmotion\b|\bchair\b", text))
             number = number_of(vote, "rollNumber") if vote is not None and counts else None

@@ -11,7 +11,7 @@ from ingest.formats.files import File
 from ingest.formats.markup import Element, child, number_of, parse_xml, root_name, text_of
 from ingest.sources.us import ranks
 from ingest.sources.us.ids import Ids, ids_for, session_year
-from ingest.sources.us.measures import stated
+from ingest.sources.us.measures import as_a_bill, stated
 from ingest.sources.us.questions import VACATED
 from ingest.sources.us.roll_calls import Tally, records
 from ingest.sources.us.voters import Voter, ballot_of
@@ -92,7 +92,7 @@ def _senate(ids: Ids, root: Element) -> Tally:
         word = _word(row, "vote_cast")
         ballots[word].append(ballot_of(ids, word, Voter(*(text_of(row, field) for field in fields))))
     wording, subject = text_of(root, "question") or "", text_of(root, "vote_title")
-    title = stated(text_of(root, "document/document_title"))
+    title = as_a_bill(stated(text_of(root, "document/document_title")))
     amendment = re.search(r"\d{1,6}", text_of(root, "amendment/amendment_number") or "")
     cited = text_of(root, "amendment/amendment_to_document_number") or " ".join(
         text_of(root, f"document/document_{part}") or "" for part in ("type", "number")

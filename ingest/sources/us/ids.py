@@ -79,8 +79,8 @@ class Ids(NamedTuple):
 
     def session(self, congress: int, day: dt.date) -> Session:
         """The congress, with its days in law if ``day`` lies within them, as it does in real data."""
-        known = 0 < congress < 1000 and _first_day(congress) <= day <= _first_day(congress + 1)
-        span = (_first_day(congress), _first_day(congress + 1)) if known else ()
+        known = 0 < congress < 1000 and first_day(congress) <= day <= first_day(congress + 1)
+        span = (first_day(congress), first_day(congress + 1)) if known else ()
         return Session(f"{self.legislature}:{congress}", congress, *span)
 
     def path_key(self, file: File) -> str:
@@ -110,9 +110,9 @@ def session_year(day: dt.date, session: int) -> int:
 def congress_on(day: dt.date) -> int:
     """The congress that sits on ``day``. The day on which one hands over to the next goes to the later."""
     congress = (day.year - 1787) // 2
-    return congress if day >= _first_day(congress) else congress - 1
+    return congress if day >= first_day(congress) else congress - 1
 
 
-def _first_day(congress: int) -> dt.date:
+def first_day(congress: int) -> dt.date:
     year = 1787 + 2 * congress
     return dt.date(year, 1, 3) if congress >= 74 else dt.date(year, 3, 4)

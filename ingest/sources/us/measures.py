@@ -1,4 +1,4 @@
-"""What the sources of bills and amendments share: sponsors, titles and summaries."""
+"""What the sources of bills and amendments share: sponsors, titles, purposes and summaries."""
 
 import datetime as dt
 import html
@@ -11,12 +11,42 @@ from ingest.words import slug
 
 _INLINE_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|sup|sub)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"<[A-Za-z/!?][^<>]*>")
+_CLERKS = re.compile(r"an? (?:[\w'-]+ ){0,3}am\w+nts?\b", re.IGNORECASE)
+#: The Clerk's rarer openings, none of which has a verb that tells what the amendment did.
+_CLERKS_AT_TIMES = re.compile(
+    r"(?:(?:part \w |substitute |perfecting )?(?:amendments?|amt\.) "
+    r"(?:en bloc |in the nature of a substitute\b ?)?)?"
+    r"(?:\.?$|(?:to|number(?:ed)?|no|printed|seeks|pursuant|comprised|consisting)\b)",
+    re.IGNORECASE,
+)
+_ANALYSTS = re.compile(r".{0,60}\bsought to\b", re.IGNORECASE)
 
 
 def stated(text: str | None) -> str | None:
     """A title or purpose, unless it only says that there is none."""
     text = tidy(text)
     return None if text and re.match(r"(?i)no (short title|statement of purpose) on file", text) else text
+
+
+def purpose_as_offered(chamber: str, purpose: str | None, description: str | None) -> str | None:
+    """An amendment's purpose in words that stood before the vote.
+
+    A House amendment has two texts. The Clerk writes "An amendment to strike..." when it is offered. An
+    analyst later writes "Amendment strikes..." if it was adopted, and "Amendment sought to strike..." if not.
+    Either may be in either field, so they are told apart by their style, and the analyst's is never used.
+    """
+    purpose, description = stated(purpose), stated(description)
+    if chamber == "s":
+        return purpose
+    for text, style in ((purpose, _CLERKS), (description, _CLERKS), (purpose, _CLERKS_AT_TIMES)):
+        if text and style.match(text) and not _ANALYSTS.match(text):
+            return text
+    return None
+
+
+def as_a_bill(title: str | None) -> str | None:
+    """The Senate gives all of a bill's votes its last title, which opens "An act" only if it passed."""
+    return title and re.sub(r'(?i)^(amended [\w ]+: "?)?an act\b', "A bill", title)
 
 
 def full_title(short: str | None, official: str | None) -> str | None:
@@ -43,8 +73,10 @@ def spells(listed: Iterable[Sponsorship]) -> tuple[Sponsorship, ...]:
     return tuple(spell for member in sorted(found) for spell in found[member])
 
 
-def summaries(bill: str, listed: Iterable[tuple[dt.date | None, str | None, str | None]]) -> list[Text]:
-    """From each summary's date, stage and text.
+def summaries(
+    bill: str, listed: Iterable[tuple[dt.date | None, str | None, str | None]], known: dt.date | None = None
+) -> list[Text]:
+    """From each summary's date, stage and text. None counts as known before the day ``known``.
 
     The id holds the stage and not the date, on which sources differ. Only the latest of a stage goes without.
     """
@@ -57,5 +89,7 @@ def summaries(bill: str, listed: Iterable[tuple[dt.date | None, str | None, str 
         if key in texts and texts[key].date != date:
             key = f"{key}:{date}"
         if text:
-            texts.setdefault(key, Text(key, bill, "summary", text, date, tidy(stage)))
+            texts.setdefault(
+                key, Text(key, bill, "summary", text, date, tidy(stage), date and max(date, known or date))
+            )
     return list(texts.values())

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from graphstore.records import Amendment, Bill, Office, Record, RollCall, Sponsorship
-from graphstore.vocabulary import PASSAGE_KINDS, Choice, Kind
+from graphstore.vocabulary import Choice, Kind
 from ingest.errors import quoted
 from ingest.sources.us.ids import Ids
-from ingest.sources.us.measures import stated
+from ingest.sources.us.measures import as_a_bill, stated
 from ingest.sources.us.offices import elected_speaker
 from ingest.sources.us.questions import VACATED, classify, result_of, stated_threshold
 from ingest.sources.us.voters import Ballot, checked, named_member
@@ -83,6 +83,7 @@ def records(ids: Ids, tally: Tally) -> tuple[tuple[Record, ...], tuple[Record, .
         threshold=stated_threshold(tally.requires),
         result="other" if vacated or kind == "leadership" else result_of(tally.result),
         bill=tally.bill,
+        bill_title=None if vacated else _bill_title(ids, tally, kind),
         amendment=tally.amendment,
         mover=author if kind == "amendment" else _mover(tally, cast),
         votes=tuple([ballot.vote for ballot in cast]),
@@ -161,8 +162,13 @@ def _measures(ids: Ids, tally: Tally, kind: Kind, author: str | None) -> Iterato
         sponsors = (Sponsorship(author, "sponsor", inferred=True),) if author else ()
         yield Amendment(tally.amendment, tally.bill, stated(tally.purpose), sponsors=sponsors)
     if tally.bill:
-        origin = ids.origin(tally.bill)
-        title = tally.subject if tally.chamber == "h" and kind in PASSAGE_KINDS else tally.bill_title
-        # By the time the other chamber votes, the title may tell what became of the bill.
-        at_home = origin == ids.chamber(tally.chamber)
-        yield Bill(tally.bill, stated(title) if at_home else None, chamber=origin.id)
+        yield Bill(tally.bill, chamber=ids.origin(tally.bill).id, later_title=_bill_title(ids, tally, kind))
+
+
+def _bill_title(ids: Ids, tally: Tally, kind: Kind) -> str | None:
+    """None in the other chamber, where the title may tell what became of the bill."""
+    if not tally.bill or ids.origin(tally.bill) != ids.chamber(tally.chamber):
+        return None
+    if tally.chamber == "s":
+        return as_a_bill(stated(tally.bill_title))
+    return stated(tally.bill_title if kind == "amendment" else tally.subject)

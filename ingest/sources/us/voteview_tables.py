@@ -14,6 +14,7 @@ from ingest.formats.dates import is_day_first, parse_date
 from ingest.formats.decoding import tidy
 from ingest.formats.tabular import Table, whole_number
 from ingest.sources.us.ids import Ids, chamber_letter, session_year
+from ingest.sources.us.measures import as_a_bill
 from ingest.sources.us.questions import VACATED, classify, result_of, stated_threshold
 from ingest.sources.us.voters import Voter
 from ingest.words import is_placeholder
@@ -122,7 +123,7 @@ def _question(
     citation, result = _text(row, "bill_number"), _text(row, "vote_result")
     vacated = VACATED.search(subject) or VACATED.search(result)
     form, kind = classify(wording)
-    detail = "" if vacated else f"{citation} {subject}".strip()
+    detail = "" if vacated else f"{citation} {as_a_bill(subject) if chamber == 's' else subject}".strip()
     hints = ids.chamber(chamber), ids.session(congress, date)
     record = RollCall(
         roll_call,

@@ -51,7 +51,7 @@ def test_a_house_vote(read):
         Legislator("us:M900002", "Muñoz-Testa"),
         Party("us:democrat", "Democrat"),
         Session("us:113", 113, dt.date(2013, 1, 3), dt.date(2015, 1, 3)),
-        Bill("us:hr45-113", "Café Lanterns Act", chamber="us:house"),
+        Bill("us:hr45-113", chamber="us:house", later_title="Café Lanterns Act"),
     } <= set(found.hints)
     assert found.warnings == ()
 
