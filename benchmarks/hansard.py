@@ -90,6 +90,16 @@ def movers_votes(found: Iterable[Found]) -> Counter[str]:
     )
 
 
+def names_less_figures(found: Iterable[Found]) -> Counter[int]:
+    """For each lobby, how many more members are named, tellers aside, than the tellers declared."""
+    return Counter(
+        sum(vote.choice in (side, "both") and not vote.teller for vote in call.votes) - declared
+        for call in (one.roll_call for one in found)
+        for side, declared in (("yes", call.official_yes), ("no", call.official_no))
+        if declared is not None
+    )
+
+
 def _letters(text: str) -> str:
     return slug(text[:5000]).replace("-", "")
 
@@ -110,6 +120,10 @@ def main() -> None:
     agreed = (tiers[SAME_SPEECH] + tiers[SAME_WORDS]) / tiers.total()
     print(f"Agreement (same speech or same words): {agreed:.1%}; target 90%")
     print("The mover's own vote:", ", ".join(f"{k} {n}" for k, n in movers_votes(found).most_common()))
+    gaps = names_less_figures(found)
+    fewer, more = (sum(count for gap, count in gaps.items() if gap * sign > 0) for sign in (-1, 1))
+    print(f"Of {gaps.total()} lobbies, {gaps[0]} name as many as declared, {fewer} fewer and {more} more")
+    print(f"  by at most 2 in {sum(gaps[gap] for gap in range(-2, 3))}; from {min(gaps)} to {max(gaps):+}")
 
 
 if __name__ == "__main__":

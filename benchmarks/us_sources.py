@@ -11,8 +11,12 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from graphstore.records import Amendment, Document, Legislator, Record, RollCall
+from graphstore.rules import Question
 from ingest.reading import expand, read_path
+from ingest.sources.us.rules import RULES
 
 CORPUS = Path(os.environ["WHIPGRAPH_CORPUS"])
 hits: Counter[str] = Counter()
@@ -36,14 +40,19 @@ def records(found: list[Document]) -> list[Record]:
     return [record for document in found for record in document.records]
 
 
+def needed(call: RollCall) -> str | None:
+    assert call.chamber and call.date
+    question = Question(call.chamber, call.date, call.kind, call.form, call.question)
+    return call.threshold or call.inferred_threshold or RULES.threshold(question)
+
+
 def score_links(votes: list[Document], measures: list[Record]) -> None:
     links = {record.id: record.amendment for record in measures if isinstance(record, RollCall)}
     hints = [hint for document in votes for hint in document.hints]
     sponsored = {
         record.id for record in measures + hints if isinstance(record, Amendment) and record.sponsors
     }
-    for call in records(votes):
-        assert isinstance(call, RollCall)
+    for call in (record for record in records(votes) if isinstance(record, RollCall)):
         linked = bool(call.mover or (call.amendment or links.get(call.id)) in sponsored)
         if call.kind == "amendment":
             score("amendment votes with a sponsor", linked)
@@ -66,7 +75,9 @@ def score_voteview(official: dict[str, RollCall], voteview: list[Record], known:
             score("Voteview: same date", call.date == truth.date)
             score("Voteview: same result", call.result == truth.result)
             score("Voteview: same kind", call.kind == truth.kind)
-            score("Voteview: right threshold", call.inferred_threshold == truth.threshold)
+            score("Voteview: right threshold", needed(call) == truth.threshold)
+            if call.session == "us:118" and call.chamber == "us:senate":
+                score("Voteview, 118th Senate: right threshold", needed(call) == truth.threshold)
 
 
 def score_with_billstatus(
@@ -76,13 +87,15 @@ def score_with_billstatus(
     for call in voteview:
         if isinstance(call, RollCall) and call.date and (truth := official.get(call.id)):
             claim = claims.get(call.id, call)
-            threshold = claim.inferred_threshold or call.inferred_threshold
-            for label, kind, needed in (
-                ("alone", call.kind, call.inferred_threshold),
-                ("with BILLSTATUS", claim.kind or call.kind, threshold),
-            ):
-                score(f"Voteview {label}, 113-114: same kind", kind == truth.kind)
-                score(f"Voteview {label}, 113-114: right threshold", needed == truth.threshold)
+            both = replace(
+                call,
+                kind=claim.kind or call.kind,
+                form=claim.form or call.form,
+                inferred_threshold=claim.inferred_threshold,
+            )
+            for label, found in (("alone", call), ("with BILLSTATUS", both)):
+                score(f"Voteview {label}, 113-114: same kind", found.kind == truth.kind)
+                score(f"Voteview {label}, 113-114: right threshold", needed(found) == truth.threshold)
             if truth.kind == "amendment":
                 score("Voteview with BILLSTATUS, 113-114: amendment linked", claim.amendment is not None)
 

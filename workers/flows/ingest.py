@@ -112,7 +112,7 @@ def ingest_again(
     """Read again the files that older readers read, each under the name that it was loaded under."""
     files = backlog(graph, legislature_name(legislature)).readable
     return _ingest(
-        graph, [_input(path, False, name) for path, name in files], dry_run, strict, True, progress
+        graph, [_input(Path(path), False, name) for path, name in files], dry_run, strict, True, progress
     )
 
 

@@ -4,7 +4,6 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from graphstore.connection import Graph
@@ -52,7 +51,7 @@ class Backlog(NamedTuple):
     """The documents of older readers."""
 
     #: By their file on disk and the name to load it under, in the order of loading.
-    readable: dict[tuple[Path, str | None], list[LoadedDocument]]
+    readable: dict[tuple[str, str | None], list[LoadedDocument]]
     #: Those whose file is gone, or has been read again and holds them no longer.
     lost: list[LoadedDocument]
 
@@ -73,7 +72,7 @@ def backlog(graph: Graph, legislature: str | None = None) -> Backlog:
         if path is None or is_dropped:
             found.lost.append(document)
         else:
-            found.readable[Path(path), name].append(document)
+            found.readable[path, name].append(document)
     return found
 
 

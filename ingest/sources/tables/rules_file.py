@@ -93,7 +93,8 @@ def _entries(listed: object, name: str, kind: Any) -> tuple[Any, ...]:
             entries.append(msgspec.convert(values, kind, strict=False))
         except (BadFile, msgspec.ValidationError) as error:
             cause = re.sub(r"(.*) - at `\$\.(\w+).*", r"\2: \1", str(error))
-            raise BadFile(f"{name} {number}: {cause}; docs/rules.md lists what it may have") from None
+            advice = "; docs/rules.md lists what it may have" * isinstance(error, msgspec.ValidationError)
+            raise BadFile(f"{name} {number}: {cause}{advice}") from None
     return tuple(entries)
 
 
