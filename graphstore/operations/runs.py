@@ -140,6 +140,15 @@ def fail_abandoned(graph: Graph) -> None:
     )
 
 
+def fail(graph: Graph, job: str, model: str, error: str) -> None:
+    """Mark as failed the unfinished run of ``model`` that belongs to a job which goes on."""
+    cypher = """
+        MATCH (r:Run {job: $job, model: $model}) WHERE r.status IN ['queued', 'running']
+        SET r.status = 'failed', r.error = $error, r.finished_at = $now
+    """
+    graph.write(cypher, job=job, model=model, error=error, now=now())
+
+
 def add_metrics(graph: Graph, run: Run, metrics: dict[str, Any]) -> None:
     graph.write("MATCH (r:Run {id: $id}) SET r.metrics = $all", id=run.id, all=as_json(run.metrics | metrics))
 

@@ -12,8 +12,9 @@ from graphstore.operations.runs import Run
 from whipgraph.cli.common import Json, open_graph, started
 from whipgraph.cli.jobs import following, print_records
 from whipgraph.cli.output import note, print_table, say
-from workers.engine import client
+from workers.engine import client, failures
 from workers.errors import JobError
+from workers.weights import prune_run
 
 _HEADLINES = ("accuracy", "mcc", "brier", "ece")
 
@@ -62,11 +63,11 @@ def cancel(
     as_json: Json = False,
 ) -> None:
     """Stop a queued or running job. Nothing that it had half done is kept."""
-    with open_graph() as graph:
+    settings = started()
+    with settings.graph() as graph:
         run = register.get(graph, id)
-        if not jobs.cancel(graph, (run.job if run else None) or id):
+        if not failures.cancel(settings, graph, (run.job if run else None) or id):
             raise JobError(f"no queued or running job {id}: `whipgraph runs` lists them")
-        register.fail_abandoned(graph)
     if as_json:
         print_records({"cancelled": id})
     else:
@@ -124,13 +125,11 @@ def _scores(metrics: Mapping[str, Any], path: tuple[str, ...] = ()) -> Iterator[
 
 def _note_other_jobs(graph: Graph, listed: set[str | None]) -> None:
     for job in jobs.unfinished(graph):
-        if job.parent is None and job.id not in listed:
+        if job.id not in listed:
             note(f"Job {job.id} is {'queued' if job.state == 'queued' else 'running'}.")
 
 
 def _delete(graph: Graph, run: Run, as_json: bool) -> None:
-    from workers.weights import prune_run
-
     if not prune_run(started(), graph, run.id):
         raise JobError(f"run {run.id} is {'current' if run.current else run.status}, so it cannot be deleted")
     if as_json:

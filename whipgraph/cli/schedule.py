@@ -12,10 +12,14 @@ from graphstore.operations.schedules import Plan, Schedule
 from whipgraph.cli.common import Json, Legislature, open_graph, started
 from whipgraph.cli.jobs import Assignments, Since, following, model_options, print_records
 from whipgraph.cli.output import note, print_table, say
+from workers.engine.app import announce
 from workers.engine.client import follow
+from workers.engine.execution import until_answered
 from workers.errors import JobError
 from workers.flows.checks import choose_legislature
+from workers.flows.fetch import parse_congresses
 from workers.flows.refresh import scheduling
+from workers.flows.refresh.beat import run_beat
 
 schedule = typer.Typer(
     help="Load new data, retrain, promote, forecast and prune at set times.", no_args_is_help=True
@@ -59,7 +63,6 @@ def add(
     as_json: Json = False,
 ) -> None:
     """Add a schedule. It is kept in the graph, and runs while a worker does."""
-    from workers.flows.fetch import parse_congresses
 
     with open_graph() as graph:
         if not (legislature and (fetch or paths)):
@@ -128,8 +131,6 @@ def remove(name: Name, as_json: Json = False) -> None:
 @schedule.command()
 def run(name: Name, as_json: Json = False) -> None:
     """Run a schedule now, and wait for it."""
-    from workers.engine.app import announce
-
     settings = started(redis=True, worker=True)
     with settings.graph() as graph:
         job = scheduling.start(graph, scheduling.named(graph, name))
@@ -148,8 +149,6 @@ def run(name: Name, as_json: Json = False) -> None:
 @schedule.command()
 def beat() -> None:
     """Run Celery beat alone, in the foreground. `whipgraph worker` includes one."""
-    from workers.engine.execution import until_answered
-    from workers.flows.refresh.beat import run_beat
 
     settings = started(redis=True)
     note("Starting schedules as they fall due. Stop with Ctrl-C.")

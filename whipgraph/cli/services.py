@@ -7,7 +7,7 @@ import typer
 
 from whipgraph import services
 from whipgraph.cli.common import Json, started
-from whipgraph.cli.output import print_json, print_table, say
+from whipgraph.cli.output import print_json, print_table, say, warn
 from workers.settings import Settings
 
 
@@ -37,12 +37,29 @@ def status(
     facts = {"home": settings.home, "neo4j_uri": settings.neo4j_uri, "neo4j_user": settings.neo4j_user}
     if show_password:
         facts["neo4j_password"] = settings.neo4j_password
+    unread = _unread(settings) if states["neo4j"].state in ("running", "reachable") else []
     if as_json:
-        print_json(facts | {"services": {name: asdict(state) for name, state in states.items()}})
+        shown = {name: asdict(state) for name, state in states.items()}
+        print_json(facts | {"services": shown, "unread": unread})
     else:
         _print_status(states, facts)
+    for warning in unread:
+        warn(warning)
     if check and any(state.state not in ("running", "reachable", "external") for state in states.values()):
         raise typer.Exit(1)
+
+
+def _unread(settings: Settings) -> list[str]:
+    # Slow to import, and needed only while Neo4j is up.
+    from graphstore.connection import GraphError
+    from workers.flows.ingest import unread
+
+    try:
+        with settings.graph() as graph:
+            return unread(graph)
+    except GraphError as error:
+        warn(error)
+        return []
 
 
 def _print_status(states: dict[str, services.State], facts: dict[str, Any]) -> None:

@@ -13,6 +13,8 @@ from workers.engine.supervisor import supervise
 from workers.errors import JobError
 from workers.settings import Settings
 
+_CHECK_SECONDS = 5
+
 
 def worker(
     queues: Annotated[
@@ -42,8 +44,8 @@ def worker(
 
 
 def _check(settings: Settings, queues: set[str]) -> None:
-    from workers.engine.processes import live_workers
+    from workers.engine.processes import live_workers  # Celery is slow to import, and a supervisor needs none
 
-    served = {found.queue for found in live_workers(settings) if found.host == socket.gethostname()}
-    if not served or queues - served:
-        raise JobError(f"no live worker on this host for {', '.join(queues - served) or 'any queue'}")
+    for queue in sorted(queues) or ["*"]:
+        if not live_workers(settings, queue, socket.gethostname(), limit=1, timeout=_CHECK_SECONDS):
+            raise JobError(f"no live worker on this host for {queue if queues else 'any queue'}")

@@ -86,9 +86,9 @@ class Service:
         wait_until(lambda: self.owns(child.pid) or child.poll() is not None, 5)
 
     def await_ready(self, answers: Callable[[], bool], seconds: float) -> None:
-        wait_until(lambda: not self.running() or answers(), seconds)
+        in_time = wait_until(lambda: not self.running() or answers(), seconds)
         record = self.running()
-        if record and answers():
+        if record and in_time:
             self._record(replace(record, ready=True))
             return
         if not record:

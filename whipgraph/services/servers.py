@@ -12,6 +12,9 @@ from whipgraph.services import programs
 from whipgraph.services.process import HOST, Service, ServiceError, is_listening, write_private
 from workers.settings import Settings
 
+#: Raise it when tasks or their arguments change, so that a local worker with older code is restarted.
+_PROTOCOL = 2
+
 _NEO4J_CONF = """\
 # Rewritten at every start.
 server.default_listen_address={host}
@@ -153,4 +156,4 @@ def connections(settings: Settings) -> str:
     shared = settings.model_dump_json(
         include={"neo4j_uri", "neo4j_user", "neo4j_password", "redis_url", "storage"}
     )
-    return hashlib.sha256(shared.encode()).hexdigest()
+    return hashlib.sha256(f"{_PROTOCOL} {shared}".encode()).hexdigest()

@@ -1,36 +1,53 @@
-"""The Celery app. A message holds a job's id and nothing else: the job itself is in the graph."""
+"""The Celery app, with Redis as its broker and its result backend."""
 
+import datetime as dt
 import logging
+import ssl
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 
+import msgspec
 from celery import Celery
+from celery.result import denied_join_result
+from kombu import Connection
 from kombu.exceptions import OperationalError
 from redis import RedisError
 
 from graphstore.operations.jobs import JobRecord
-from workers.engine.processes import redis_url
-from workers.engine.queues import DEFAULT_QUEUE
-from workers.settings import Settings
+from workers.engine.queues import DEFAULT_QUEUE, QUEUES
+from workers.settings import Settings, SettingsError
 
 log = logging.getLogger(__name__)
 
-TIMEOUT = 5
+REDIS_ERRORS = (OperationalError, RedisError, OSError)
+_PREFIX = "whipgraph:"
+_TIMEOUT = 5
+
+
+def celery_app(settings: Settings) -> Celery:
+    if settings.redis_url is None:
+        raise SettingsError("No Redis address is known. Run `whipgraph up`, or set WHIPGRAPH_REDIS_URL.")
+    return _app(settings.redis_url)
 
 
 @cache
-def celery_app(url: str) -> Celery:
-    app = Celery("whipgraph", broker=url, set_as_current=False, fixups=[])
+def _app(url: str) -> Celery:
+    app = Celery("whipgraph", broker=url, backend=url, set_as_current=False, fixups=[])
     app.conf.update(
-        task_default_queue=DEFAULT_QUEUE,
-        task_ignore_result=True,
-        task_publish_retry=False,
         accept_content=["json"],
-        worker_prefetch_multiplier=1,
-        worker_enable_remote_control=False,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         broker_channel_error_retry=True,
-        broker_transport_options={"global_keyprefix": "whipgraph:", "socket_connect_timeout": TIMEOUT},
+        broker_transport_options={"global_keyprefix": _PREFIX, "socket_connect_timeout": _TIMEOUT},
+        redis_backend_use_ssl={"ssl_cert_reqs": ssl.CERT_REQUIRED} if url.startswith("rediss:") else None,
+        redis_socket_connect_timeout=_TIMEOUT,
+        result_backend_transport_options={"global_keyprefix": _PREFIX},
+        result_chord_expires=dt.timedelta(days=30).total_seconds(),
+        task_default_queue=DEFAULT_QUEUE,
+        task_send_sent_event=True,
+        task_track_started=True,
     )
     return app
 
@@ -39,11 +56,34 @@ def task_name(name: str) -> str:
     return f"whipgraph.{name}"
 
 
+@contextmanager
+def connected(settings: Settings) -> Iterator[Connection]:
+    """A connection that fails at once, with one of ``REDIS_ERRORS``, where Celery's own would wait."""
+    with celery_app(settings).connection_for_write(transport_options={"max_retries": 0}) as connection:
+        yield connection
+
+
 def announce(settings: Settings, job: JobRecord) -> None:
-    """Tell the workers of a queued job. Twice does no harm, and idle workers repeat what was lost."""
-    app = celery_app(redis_url(settings))
+    """Send the first task of a job. If Redis is down, a worker sends it later."""
     try:
-        with app.connection_for_write(transport_options={"max_retries": 0}) as connection:
-            app.send_task(task_name(job.task), args=[job.id], queue=job.queue, connection=connection)
-    except (OperationalError, RedisError, OSError) as error:
+        # Otherwise Celery would subscribe to the result, and hold a connection open for it.
+        with connected(settings) as connection, denied_join_result():
+            celery_app(settings).send_task(
+                task_name(job.task),
+                kwargs=job.params,
+                task_id=job.root,
+                root_id=job.root,
+                connection=connection,
+                retry=False,
+            )
+    except REDIS_ERRORS as error:
         log.warning("Redis does not answer, so job %s waits in the graph: %s", job.id, error)
+
+
+def waiting(settings: Settings) -> dict[str, list[str]]:
+    """For each ``root_id``, the queue of every task that no worker has taken yet."""
+    found = defaultdict(list)
+    for queue in QUEUES:
+        for message in celery_app(settings).backend.client.lrange(_PREFIX + queue, 0, -1):
+            found[msgspec.json.decode(message)["headers"].get("root_id")].append(queue)
+    return found

@@ -4,15 +4,19 @@ import logging
 import secrets
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from graphstore.connection import Graph, GraphUnavailable
-from graphstore.operations import jobs
+from graphstore.operations import jobs, leases, runs
 from graphstore.operations.jobs import JobRecord
 from graphstore.stored import now
 from learners.model import Progress, no_progress
-from workers.engine.tasks import new_job, raise_if_failed
-from workers.errors import JobError
+from workers.engine.app import REDIS_ERRORS, announce, waiting
+from workers.engine.processes import live_workers
+from workers.engine.queues import DEFAULT_QUEUE
+from workers.engine.tasks import new_job
+from workers.errors import JobError, RequestError
 from workers.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -27,8 +31,6 @@ def new_id(prefix: str) -> str:
 
 def submit(settings: Settings, task: str, params: Mapping[str, Any], id: str | None = None) -> str:
     """Returns the job's id. The job is then in the graph, and runs whatever becomes of this process."""
-    from workers.engine.app import announce  # Celery is slow to import, and not every command submits a job
-
     job = new_job(id or new_id(task), task, params)
     with settings.graph() as graph:
         jobs.create(graph, job)
@@ -47,10 +49,8 @@ def follow(settings: Settings, id: str, progress: Progress = no_progress) -> Any
                 if job is None:
                     raise JobError(f"job {id} is no longer in the graph")
                 if job.ended:
-                    jobs.forget(graph, id)
-                    raise_if_failed(job)
-                    return job.result
-                trouble = _look(settings, graph, id, progress)
+                    return _collect(graph, job)
+                trouble = _look(settings, graph, job, progress)
             except GraphUnavailable:
                 trouble = "Neo4j does not answer"
             if trouble is None:
@@ -66,37 +66,35 @@ def follow(settings: Settings, id: str, progress: Progress = no_progress) -> Any
             time.sleep(min(0.03 + (time.monotonic() - started) / 50, 0.5))
 
 
-def run_job(
-    settings: Settings, task: str, params: Mapping[str, Any], progress: Progress = no_progress
-) -> Any:
-    return follow(settings, submit(settings, task, params), progress)
+def _collect(graph: Graph, job: JobRecord) -> Any:
+    if job.state == "failed":
+        runs.fail_abandoned(graph)  # while the job is there to give its error
+    jobs.forget(graph, job.id)
+    if job.state == "failed":
+        raise (RequestError if job.refused else JobError)(job.error)
+    return job.result
 
 
-def _look(settings: Settings, graph: Graph, id: str, progress: Progress) -> str | None:
+def _look(settings: Settings, graph: Graph, job: JobRecord, progress: Progress) -> str | None:
     """Report how far the job has come. Returns what holds it up, if anything."""
-    parts = [job for job in jobs.unfinished(graph) if job.root == id and job.state != "waiting"]
-    if not parts:
+    running = leases.find(graph, "running", job.id)
+    quiet = min([job.idle, *(lease.idle for lease in running)]) >= QUIET_SECONDS
+    reporting = running[0] if running and running[0].step else None
+    queues = [lease.queue for lease in running]
+    if quiet or reporting:
+        with suppress(*REDIS_ERRORS):
+            queues += waiting(settings).get(job.root, [])
+    if reporting:
+        left = f" ({len(queues)} tasks left)" if len(queues) > 1 else ""
+        progress(reporting.step + left, reporting.done, reporting.total)
+    if not quiet:
         return None
-    running = [job for job in parts if job.state == "running"]
-    if running and running[0].step:
-        left = f" ({len(parts)} tasks left)" if len(parts) > 1 else ""
-        progress(running[0].step + left, running[0].done, running[0].total)
-    if min(job.idle for job in running or parts) < QUIET_SECONDS:
-        return None
+    queue = next(iter(queues), DEFAULT_QUEUE)
     if not running:
-        progress(f"waiting for a worker on the queue {parts[0].queue}", 0, 0)
-    return _missing(settings, (running or parts)[0])
-
-
-def _missing(settings: Settings, job: JobRecord) -> str | None:
-    from redis import RedisError
-
-    from workers.engine.processes import live_workers
-
+        progress(f"waiting for a worker on the queue {queue}", 0, 0)
     try:
-        workers = live_workers(settings)
-    except RedisError:
+        if live_workers(settings, queue, limit=1):
+            return None
+    except REDIS_ERRORS:
         return "Redis does not answer"
-    if any(worker.queue == job.queue for worker in workers):
-        return None
-    return f"No worker serves the queue {job.queue} (a local one logs to {settings.home / 'logs'})"
+    return f"No worker serves the queue {queue} (a local one logs to {settings.home / 'logs'})"

@@ -1,27 +1,36 @@
-"""Runs one job at a time, under a lease that keeps every other worker off it."""
+"""Runs one Celery task at a time, under a lease that keeps every other worker off it."""
 
+import inspect
 import logging
 import os
 import threading
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_type_hints
+
+import msgspec
+from celery.canvas import Signature
+from celery.exceptions import Ignore
 
 from graphstore.connection import Graph, GraphError, GraphUnavailable
-from graphstore.operations import jobs
-from graphstore.operations.jobs import JobRecord
+from graphstore.operations import jobs, leases
+from graphstore.operations.leases import Lease
 from graphstore.snapshot import SnapshotError
+from graphstore.stored import now
 from learners.model import LearnerError
-from workers.engine import recovery
-from workers.engine.app import announce
-from workers.engine.tasks import TASKS, Job, Suspended
-from workers.errors import JobError, RequestError
+from workers.engine import failures
+from workers.engine.tasks import Job, LeasedTask, plain
+from workers.engine.tidying import tidy
+from workers.errors import JobError
 from workers.settings import Settings
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
+
+#: Their messages are written for users. Any other exception is a bug, and is logged with its traceback.
+EXPECTED = (JobError, GraphError, LearnerError, SnapshotError)
 
 
 class Executor:
@@ -32,76 +41,103 @@ class Executor:
         self.job: Job | None = None
         self._renewed = 0.0
 
-    def execute(self, id: str) -> None:
-        """Run a job if it is still queued. A parent that it wakes goes on here, which saves a message."""
+    def execute(self, task: LeasedTask) -> Any:
+        """The body of every Celery task. The lease is released before Celery sends what comes next."""
+        job = self._claim(task)
+        request, lease, started = task.request, job.lease, time.monotonic()
         try:
-            record = until_answered(partial(jobs.claim, self.graph, id, self.name))
-            if record and self._run(record) and record.parent:
-                self.execute(record.parent)
-        except Exception:
-            log.exception("cannot record the state of job %s: restarting this worker to free it", id)
-            os._exit(1)
+            result = self._run(task, job)
+        except Exception as error:
+            if isinstance(error, GraphUnavailable) and request.retries < failures.RETRIES:
+                self._record(partial(leases.release, self.graph, lease, "queued"))
+                raise task.retry(exc=error, countdown=0, max_retries=failures.RETRIES) from None
+            self._record(partial(failures.fail, self.settings, self.graph, lease, _told(lease.task, error)))
+            request.chain = None  # or Celery would fail the task that catches this, too
+            raise
+        if isinstance(result, Signature) or request.chain or request.chord:
+            self._record(partial(leases.release, self.graph, lease, "done", time.monotonic() - started))
+            return _go_on(task, result) if isinstance(result, Signature) else result
+        self._record(partial(jobs.finish, self.graph, job.id, lease, result=result))
+        tidy(self.settings, self.graph)
+        return result
 
     def heartbeat(self) -> None:
-        """Renew the lease. A thread cannot be stopped, so a worker that has lost its job ends itself."""
+        """Renew the lease. A thread cannot be stopped, so a worker that has lost its task ends itself."""
         job = self.job
         if job is None:
             return
         try:
-            held = jobs.beat(self.graph, job.id, self.name, *job.reported)
+            held = leases.renew(self.graph, job.lease, *job.reported)
             self._renewed = time.monotonic()
         except GraphError:
             held = time.monotonic() - self._renewed < self.settings.lease_seconds
         if not held and self.job is job:
-            log.warning("job %s was cancelled or its lease ran out: restarting this worker", job.id)
+            log.warning("job %s has ended or its lease ran out: restarting this worker", job.id)
             os._exit(1)
 
-    def release(self) -> None:
-        """The process is about to end: its job goes back to the queue, and is not blamed."""
+    def give_up(self) -> None:
+        """The process is about to end: another worker will send its task again, and not count that."""
         if job := self.job:
-            release = threading.Thread(
-                target=jobs.release, args=(self.graph, job.record), kwargs={"interrupted": False}
-            )
-            release.start()
-            release.join(timeout=1.5)
+            giving_up = threading.Thread(target=leases.give_up, args=(self.graph, job.lease))
+            giving_up.start()
+            giving_up.join(timeout=1.5)
 
-    def _run(self, record: JobRecord) -> bool:
-        job = Job(record, self.settings, self.graph)
-        started = self._renewed = time.monotonic()
-        self.job = job
+    def _claim(self, task: LeasedTask) -> Job:
+        request = task.request
+        lease = Lease(
+            id=f"{request.root_id}/{task.name}/{request.id}",
+            parent=jobs.id_of(request.root_id),
+            task=task.name.partition(".")[2],
+            queue=request.delivery_info["routing_key"],
+            task_id=request.id,
+            message=plain(task.signature_from_request()),
+            created_at=now(),
+            worker=self.name,
+        )
+        record, free = until_answered(partial(jobs.claim, self.graph, request.root_id, lease))
+        if record is None:
+            task.backend.mark_as_revoked(request.id, "its job has ended")
+            task.send_event("task-revoked")
+        if not (record and free):
+            raise Ignore
+        return Job(record, lease, self.settings, self.graph)
+
+    def _run(self, task: LeasedTask, job: Job) -> Any:
+        """Call the task's function, with each JSON value as the type that it declares."""
+        self._renewed, self.job = time.monotonic(), job
         try:
-            outcome = _attempt(job)
+            given = inspect.signature(task.run).bind(job, *task.request.args, **task.request.kwargs).arguments
+            types = get_type_hints(task.run)
+            del given["job"]
+            result = task.run(job, **{name: msgspec.convert(given[name], types[name]) for name in given})
+            return result if isinstance(result, Signature) else plain(result)
         finally:
             self.job = None
-        if isinstance(outcome, Suspended):
-            until_answered(partial(jobs.suspend, self.graph, record, outcome.children))
-            for child in outcome.children:
-                announce(self.settings, child)
-            return False
-        if isinstance(outcome, GraphUnavailable):
-            until_answered(partial(recovery.interrupt, self.settings, self.graph, record, str(outcome)))
-            return False
-        seconds = time.monotonic() - started
-        woke_parent = until_answered(partial(jobs.finish, self.graph, record, seconds=seconds, **outcome))
-        if record.parent is None:
-            recovery.tidy(self.settings, self.graph)
-        return woke_parent
+
+    def _record(self, change: Callable[[], bool]) -> None:
+        """Write how the task ended. If its lease has passed on, nothing may follow from this run of it."""
+        try:
+            held = until_answered(change)
+        except Exception:
+            log.exception("cannot record how a task ended: restarting this worker to free it")
+            os._exit(1)
+        if not held:
+            raise Ignore
 
 
-def _attempt(job: Job) -> dict[str, Any] | Suspended | GraphUnavailable:
-    """Run the task. A dictionary says how it ended; anything else says why it must run again."""
-    try:
-        if job.record.task not in TASKS:
-            raise JobError(f"this worker has no task {job.record.task}: upgrade it")
-        return {"result": TASKS[job.record.task].run(job, job.record.params)}
-    except (Suspended, GraphUnavailable) as pause:
-        return pause
-    except (JobError, GraphError, LearnerError, SnapshotError) as error:
-        log.error("job %s failed: %s", job.id, error)
-        return {"error": str(error), "refused": isinstance(error, RequestError)}
-    except Exception as error:
-        log.exception("job %s failed", job.id)
-        return {"error": f"{job.record.task} failed: {type(error).__name__}: {error} (see the worker's log)"}
+def _go_on(task: LeasedTask, steps: Signature) -> None:
+    """Put ``steps`` next in the chain. A replaced task would stay "started" if one of them failed."""
+    if task.request.chord:
+        task.replace(steps)  # the chord must get their result, not this task's
+    task.request.chain = [*(task.request.chain or ()), steps]
+
+
+def _told(task: str, error: Exception) -> Exception:
+    if isinstance(error, GraphUnavailable):
+        return failures.interrupted(task, str(error))
+    if isinstance(error, EXPECTED):
+        return error
+    return JobError(f"{task} failed: {type(error).__name__}: {error} (see the worker's log)")
 
 
 def until_answered(action: Callable[[], T]) -> T:

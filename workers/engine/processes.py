@@ -1,82 +1,67 @@
-"""Which workers are alive. A busy worker answers no Celery ping, so each one says so itself."""
+"""Which worker processes are alive: anywhere by Celery's ping, and in this home by their lock files."""
 
-import fcntl
 import os
+import re
 import secrets
 import socket
-from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
-import msgspec
-from redis import Redis
+from filelock import BaseFileLock, FileLock, Timeout
 
-from workers.settings import Settings, SettingsError
+from workers.engine.app import celery_app, connected
+from workers.settings import Settings
 
-_KEY = "whipgraph:worker:"
+_NAME = re.compile(r"(\w+)-(\d+)-\w+@.*")
 
 
-class Presence(msgspec.Struct, frozen=True):
+class LiveWorker(NamedTuple):
     name: str
-    host: str
-    pid: int
     queue: str
-    #: The job it is running.
-    job: str | None = None
+    pid: int
 
 
-def redis_url(settings: Settings) -> str:
-    if settings.redis_url is None:
-        raise SettingsError("No Redis address is known. Run `whipgraph up`, or set WHIPGRAPH_REDIS_URL.")
-    return settings.redis_url
+def new_name(queue: str) -> str:
+    """This process's name in Celery and on its leases."""
+    return f"{queue}-{os.getpid()}-{secrets.token_hex(3)}@{socket.gethostname()}"
 
 
-def arrive(settings: Settings, queue: str) -> Presence:
-    """Name this process, and lock a file of that name, which the system unlocks when the process dies."""
-    host = socket.gethostname()
-    me = Presence(f"{queue}-{os.getpid()}-{secrets.token_hex(3)}@{host}", host, os.getpid(), queue)
-    path = _lock_file(settings, me.name)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    fcntl.flock(os.open(path, os.O_CREAT | os.O_RDWR, 0o600), fcntl.LOCK_EX)
-    return me
+def live_workers(
+    settings: Settings, queue: str = "*", host: str = "*", *, limit: int | None = None, timeout: float = 1
+) -> list[LiveWorker]:
+    """Those that answer in time, or the first ``limit``. Raises one of ``REDIS_ERRORS`` without Redis."""
+    with connected(settings) as connection:
+        replies = celery_app(settings).control.ping(
+            timeout=timeout, limit=limit, pattern=f"{queue}-*@{host}", matcher="glob", connection=connection
+        )
+    names = (_NAME.fullmatch(name) for reply in replies for name in reply)
+    return [LiveWorker(name[0], name[1], int(name[2])) for name in names if name]
 
 
-def report(settings: Settings, me: Presence) -> None:
-    lifetime = round(1000 * max(settings.lease_seconds / 3, 3))
-    _redis(redis_url(settings)).set(_KEY + me.name, msgspec.json.encode(me), px=lifetime)
-
-
-def live_workers(settings: Settings) -> list[Presence]:
-    """Raises ``redis.RedisError`` if Redis does not answer."""
-    redis = _redis(redis_url(settings))
-    values = (redis.get(key) for key in sorted(redis.scan_iter(f"{_KEY}*", count=1000)))
-    workers = [msgspec.json.decode(value, type=Presence) for value in values if isinstance(value, bytes)]
-    return [worker for worker in workers if alive_here(settings, worker.name) is not False]
+def life_lock(settings: Settings, name: str) -> BaseFileLock:
+    """A worker holds this for as long as it lives. The system frees it when the process dies."""
+    return FileLock(_folder(settings) / f"{name}.lock", blocking=False)
 
 
 def alive_here(settings: Settings, name: str) -> bool | None:
     """Whether a worker of this home still runs. None for a worker of another home."""
-    try:
-        with _lock_file(settings, name).open() as file:
-            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-    except FileNotFoundError:
+    lock = life_lock(settings, name)
+    if not Path(lock.lock_file).exists():
         return None
-    except BlockingIOError:
+    try:
+        with lock:
+            return False
+    except Timeout:
         return True
-    return False
 
 
 def forget_dead(settings: Settings, keep: int = 100) -> None:
-    """Delete the lock files of dead workers, but for the newest, whose jobs may not be recovered yet."""
-    files = sorted(_lock_file(settings, "*").parent.glob("*.lock"), key=lambda path: path.stat().st_mtime)
+    """Delete the lock files of dead workers, but for the newest, whose tasks may not be recovered yet."""
+    files = sorted(_folder(settings).glob("*.lock"), key=lambda path: path.stat().st_mtime)
     for path in files[:-keep]:
         if not alive_here(settings, path.stem):
             path.unlink(missing_ok=True)
 
 
-def _lock_file(settings: Settings, name: str) -> Path:
-    return settings.home / "workers" / f"{name}.lock"
-
-
-@cache
-def _redis(url: str) -> Redis:
-    return Redis.from_url(url, socket_timeout=5, socket_connect_timeout=5)
+def _folder(settings: Settings) -> Path:
+    return settings.home / "workers"

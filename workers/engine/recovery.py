@@ -1,72 +1,70 @@
-"""What every worker does on the side: finds dropped jobs, and deletes what ended jobs left behind."""
+"""What Celery cannot notice: a task whose worker has died, and a job of which Redis has nothing."""
 
-import datetime as dt
 import logging
+import time
 
-from graphstore import forecasts
-from graphstore.connection import Graph, GraphError
-from graphstore.operations import jobs, runs
+from msgspec.structs import replace
+
+from graphstore.connection import Graph
+from graphstore.operations import jobs, leases
 from graphstore.operations.jobs import JobRecord
-from workers import snapshots
-from workers.engine import processes
-from workers.engine.app import announce
+from graphstore.operations.leases import Lease
+from workers.engine import failures, processes
+from workers.engine.app import announce, celery_app, waiting
+from workers.engine.upgrade import current_params
+from workers.errors import JobError
 from workers.settings import Settings
-from workers.storage import Storage
 
 log = logging.getLogger(__name__)
 
-#: A job that is interrupted this often is taken to be the cause, and fails.
-MOST_INTERRUPTIONS = 3
-#: An idle worker gets a message at once, so a job queued for this long has lost its message.
-LOST_AFTER_SECONDS = 1
-#: How long the outcome of a job waits for a client that has gone away.
-KEEP_ENDED = dt.timedelta(days=1)
+#: Between two tasks a job is in no queue and has no lease. One that stays so for this long is lost.
+LOST_AFTER_SECONDS = 5
+MOST_ATTEMPTS = 5
 
 
-def recover(settings: Settings, graph: Graph, idle_queue: str | None) -> None:
-    """Take back the jobs of dead workers. If this worker is idle, announce its queue's oldest job again."""
-    unfinished = jobs.unfinished(graph)
-    for job in unfinished:
-        if job.state == "running" and _holder_is_dead(settings, job):
-            interrupt(settings, graph, job, "its worker died, perhaps for lack of memory")
-    queued = [job for job in unfinished if job.state == "queued" and job.queue == idle_queue]
-    if lost := [job for job in queued if job.idle > LOST_AFTER_SECONDS]:
-        announce(settings, lost[0])
+def retry_orphans(settings: Settings, graph: Graph) -> None:
+    """Send again the tasks of dead workers, or fail one that has had its retries."""
+    app = celery_app(settings)
+    for lease in leases.find(graph, "running"):
+        if lease.worker and _holder_lives(settings, lease):
+            continue
+        retries = lease.message["options"]["retries"] + bool(lease.worker)
+        if retries > failures.RETRIES:
+            error = failures.interrupted(lease.task, "its worker died, perhaps for lack of memory")
+            if failures.fail(settings, graph, lease, error):
+                app.backend.mark_as_failure(lease.task_id, error)
+                with app.events.default_dispatcher(hostname=lease.worker) as events:
+                    events.send("task-failed", uuid=lease.task_id, exception=repr(error))
+        elif leases.release(graph, lease, "queued"):
+            log.warning("%s of job %s has lost its worker: sending it again", lease.task, lease.parent)
+            app.signature(lease.message).apply_async(retries=retries)
 
 
-def interrupt(settings: Settings, graph: Graph, job: JobRecord, cause: str) -> None:
-    """Queue a running job again, or fail it if that has happened too often."""
-    log.warning("job %s was interrupted: %s", job.id, cause)
-    if job.interruptions + 1 < MOST_INTERRUPTIONS:
-        jobs.release(graph, job, interrupted=True)
-        announce(settings, job)
-    else:
-        jobs.finish(graph, job, error=f"{job.task} was interrupted {MOST_INTERRUPTIONS} times: {cause}")
-        tidy(settings, graph)
+def restart_lost(settings: Settings, graph: Graph, patience: float = LOST_AFTER_SECONDS) -> None:
+    """Start again, from its record, each job that has no task running or queued."""
+    if not (suspects := {(job.id, job.touched) for job in _unattended(settings, graph)}):
+        return
+    time.sleep(patience)
+    for job in _unattended(settings, graph):
+        if (job.id, job.touched) not in suspects:
+            continue
+        if job.attempt >= MOST_ATTEMPTS:
+            lost = f"its tasks were lost {job.attempt} times: do all workers run this version of whipgraph?"
+            failures.end(settings, graph, job.id, JobError(lost))
+        elif again := jobs.restart(graph, replace(job, params=current_params(graph, job))):
+            log.warning("Redis has nothing of job %s: starting it again", job.id)
+            announce(settings, again)
 
 
-def tidy(settings: Settings, graph: Graph) -> None:
-    """Whatever this misses, the next call finds."""
-    try:
-        runs.fail_abandoned(graph)
-        storage = Storage(settings)
-        # Listed before the jobs, so that nothing made by a job that starts meanwhile is taken for a leftover.
-        scratch, staging = storage.names("scratch"), forecasts.staging_jobs(graph)
-        outdated = snapshots.outdated(graph, storage)
-        active = {job.id for job in jobs.unfinished(graph)}
-        if not active:
-            for name in outdated:
-                storage.remove(name)
-        for id in scratch - active:
-            storage.remove(f"scratch/{id}")
-        for id in staging - active:
-            forecasts.discard(graph, id)
-        jobs.forget_ended(graph, KEEP_ENDED)
-    except (GraphError, OSError) as error:
-        log.warning("could not tidy up: %s", error)
+def _unattended(settings: Settings, graph: Graph) -> list[JobRecord]:
+    if found := jobs.unfinished(graph):
+        running = {lease.parent for lease in leases.find(graph, "running")}
+        found = [job for job in found if job.id not in running]
+    queued = waiting(settings) if found else {}
+    return [job for job in found if job.root not in queued]
 
 
-def _holder_is_dead(settings: Settings, job: JobRecord) -> bool:
+def _holder_lives(settings: Settings, lease: Lease) -> bool:
     """A worker that cannot renew its lease stops itself when it runs out, so twice the lease is safe."""
-    alive = processes.alive_here(settings, job.worker or "")
-    return job.idle > 2 * settings.lease_seconds if alive is None else not alive
+    alive = processes.alive_here(settings, lease.worker or "")
+    return lease.idle <= 2 * settings.lease_seconds if alive is None else alive

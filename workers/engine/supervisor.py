@@ -51,7 +51,7 @@ class _Child:
 
 
 def supervise(settings: Settings, queues: Sequence[str], *, beat: bool) -> None:
-    """Run until SIGTERM or SIGINT. Jobs that are running then go back to their queues."""
+    """Run until SIGTERM or SIGINT. Tasks that are running then go back to their queues."""
     signals: list[int] = []
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda number, frame: signals.append(number))

@@ -1,145 +1,104 @@
-"""How to write a task: a function that takes a ``Job`` and JSON parameters, and may hand work to others.
+"""How to write a task: a function of a ``Job`` and of arguments that JSON can carry.
 
     @task("square")
     def square(job: Job, number: int) -> int:
         return number * number
 
-    @task("sum-of-squares")
-    def sum_of_squares(job: Job, up_to: int) -> int:
-        return sum(job.map(square, [{"number": n} for n in range(up_to)]))
+    @task("add")
+    def add(job: Job, numbers: list[int]) -> int:
+        return sum(numbers)
 
-``call`` and ``map`` queue children and end the task's turn, so that no worker sits waiting for another. When
-they are over the task runs again from the top, and the same calls then return their results. A task with
-children must therefore be light, and make the same calls each time. Any task may be run again after a crash.
+    @task("sum-of-squares")
+    def sum_of_squares(job: Job, up_to: int) -> Signature:
+        return chord([square.si(number=n) for n in range(up_to)], add.s())
+
+A task that returns a Celery signature, starting with ``si``, is followed by it. The last result is the job's.
+A failure fails the job, unless a later link of the same chain catches it by being given ``failure=None``: the
+chain then skips to that link, with None for the result and the message as ``failure``. Any task may rerun.
 """
 
 import hashlib
-import typing
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Mapping
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import msgspec
+from celery import Task, shared_task
+from celery.canvas import Signature
 
 from graphstore.connection import Graph
-from graphstore.operations import jobs
+from graphstore.operations import leases
 from graphstore.operations.jobs import JobRecord
 from graphstore.stored import as_json, now
 from learners.model import Workspace
+from workers.engine.app import task_name
 from workers.engine.queues import DEFAULT_QUEUE
-from workers.errors import JobError, RequestError
 from workers.settings import Settings
 from workers.storage import Storage
 
-T = TypeVar("T")
+
+class LeasedTask(Task):
+    #: A worker sets this. It runs the task's function with a ``Job``, under a lease.
+    execute: Callable[["LeasedTask"], Any]
+    typing = False
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return LeasedTask.execute(self)
+
+    def signature(self, args: Any = None, kwargs: Any = None, *rest: Any, **options: Any) -> Signature:
+        return super().signature(args, plain(kwargs), *rest, **options)
 
 
-@dataclass(frozen=True)
-class Task(Generic[T]):
-    name: str
-    queue: str
-    function: Callable[..., T]
-
-    def run(self, job: "Job", params: Mapping[str, Any]) -> T:
-        return self.function(job, **{name: self.convert(name, value) for name, value in params.items()})
-
-    def convert(self, name: str, value: Any) -> Any:
-        """Give a JSON value the type declared for the parameter ``name``, or for "return"."""
-        return msgspec.convert(value, typing.get_type_hints(self.function).get(name, Any))
+def task(name: str, queue: str = DEFAULT_QUEUE) -> Callable[[Callable[..., Any]], LeasedTask]:
+    return shared_task(name=task_name(name), queue=queue, base=LeasedTask)
 
 
-TASKS: dict[str, Task[Any]] = {}
+def plain(value: Any) -> Any:
+    """``value`` in JSON's own types."""
+    return msgspec.json.decode(as_json(value))
 
 
-def task(name: str, queue: str = DEFAULT_QUEUE) -> Callable[[Callable[..., T]], Task[T]]:
-    def register(function: Callable[..., T]) -> Task[T]:
-        TASKS[name] = Task(name, queue, function)
-        return TASKS[name]
-
-    return register
-
-
-def new_job(
-    id: str, name: str, params: Mapping[str, Any], queue: str = DEFAULT_QUEUE, parent: JobRecord | None = None
-) -> JobRecord:
-    return JobRecord(
-        id=id,
-        task=name,
-        queue=queue,
-        params=msgspec.json.decode(as_json(dict(params))),
-        root=parent.root if parent else id,
-        parent=parent.id if parent else None,
-        legislature=parent.legislature if parent else params.get("legislature"),
-        created_at=now(),
-    )
-
-
-class Suspended(BaseException):
-    """Ends a task's turn until ``children`` are over. Not an Exception, so that no task catches it."""
-
-    def __init__(self, children: list[JobRecord]) -> None:
-        self.children = children
+def new_job(id: str, name: str, params: Mapping[str, Any]) -> JobRecord:
+    return JobRecord(id=id, task=name, params=plain(dict(params)), created_at=now(), attempt=1)
 
 
 class Job:
     """What a running task has to hand."""
 
-    def __init__(self, record: JobRecord, settings: Settings, graph: Graph) -> None:
+    def __init__(self, record: JobRecord, lease: leases.Lease, settings: Settings, graph: Graph) -> None:
         self.record = record
+        self.lease = lease
         self.id = record.id
-        self.created_at = record.created_at
         self.settings = settings
         self.graph = graph
-        #: A place in the storage that the job shares with its parent and children, until they all end.
-        self.scratch = f"scratch/{record.root}"
-        self.reported = (record.task, 0, 0)
+        #: A place in the storage that the job's tasks share until it ends.
+        self.scratch = f"scratch/{record.id}"
+        self.reported = (lease.task, 0, 0)
 
     @cached_property
     def storage(self) -> Storage:
         return Storage(self.settings)
+
+    @cached_property
+    def key(self) -> str:
+        """Names this task with these arguments, so that it finds its own files when it runs again."""
+        call = as_json([self.lease.message["args"], self.lease.message["kwargs"]])
+        return f"{self.lease.task}-{hashlib.sha256(call.encode()).hexdigest()[:12]}"
 
     def progress(self, step: str, done: int, total: int) -> None:
         self.reported = (step, int(done), int(total))
 
     def workspace(self) -> Workspace:
         cache = self.settings.home / "cache"
-        checkpoints = self.storage.local(f"{self.scratch}/checkpoints/{self.id}")
+        checkpoints = self.storage.local(f"{self.scratch}/checkpoints/{self.key}")
         for folder in (cache, checkpoints):
             folder.mkdir(parents=True, exist_ok=True)
         return Workspace(cache, checkpoints, self.progress)
 
-    def call(self, task: Task[T], /, **params: Any) -> T:
-        """Have some worker run ``task``. If it fails, this raises ``JobError``."""
-        return self.map(task, [params])[0]
-
-    def map(self, task: Task[T], calls: Iterable[Mapping[str, Any]]) -> list[T]:
-        """Run ``task`` once for each set of parameters, on as many workers as are free."""
-        wanted = [self._child(task, params) for params in calls]
-        if new := {child.id: child for child in wanted if child.id not in self._children}:
-            raise Suspended(list(new.values()))
-        ended = [self._children[child.id] for child in wanted]
-        for child in ended:
-            raise_if_failed(child)
-        return [task.convert("return", child.result) for child in ended]
-
-    def timings(self) -> dict[str, float]:
-        """The seconds that its children have run, by task."""
+    def timings(self, task_ids: Container[str] | None = None) -> dict[str, float]:
+        """The seconds that these tasks have run, by name. By default, all of the job's but the first."""
         seconds: dict[str, float] = {}
-        for child in sorted(self._children.values(), key=lambda child: child.created_at):
-            seconds[child.task] = round(seconds.get(child.task, 0) + child.seconds, 2)
+        for done in leases.find(self.graph, "done", self.id)[1:]:
+            if task_ids is None or done.task_id in task_ids:
+                seconds[done.task] = round(seconds.get(done.task, 0) + done.seconds, 2)
         return seconds
-
-    @cached_property
-    def _children(self) -> dict[str, JobRecord]:
-        return {child.id: child for child in jobs.children(self.graph, self.id)}
-
-    def _child(self, task: Task[Any], params: Mapping[str, Any]) -> JobRecord:
-        call = as_json([self.id, sorted(params.items())])
-        id = f"{self.record.root}.{task.name}-{hashlib.sha256(call.encode()).hexdigest()[:12]}"
-        return new_job(id, task.name, params, task.queue, self.record)
-
-
-def raise_if_failed(job: JobRecord) -> None:
-    if job.state == "failed":
-        raise (RequestError if job.refused else JobError)(job.error)

@@ -1,11 +1,11 @@
 """Train up to a day and score the roll calls after it. Sessions spread over the workers."""
 
 import datetime as dt
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import msgspec
+from celery import chord
+from celery.canvas import Signature
 from msgspec.structs import replace
 
 from graphstore.forecasts import subjects
@@ -21,7 +21,7 @@ from workers.engine.tasks import Job, task
 from workers.errors import JobError, RequestError
 from workers.flows.checks import choose_legislature
 from workers.flows.export import Exported, export
-from workers.flows.train import TrainRequest
+from workers.flows.train import TrainRequest, warn_of_unread
 from workers.settings import Settings
 
 DEFAULT_SCOPES = {"party-matters": "passage", "tec": "speakers"}
@@ -72,6 +72,7 @@ def evaluate(settings: Settings, request: EvaluateRequest, progress: Progress = 
     with settings.graph() as graph:
         legislature = choose_legislature(graph, request.legislature)
         last = subjects.last_roll_call_day(graph, legislature, request.end)
+        warn_of_unread(graph, legislature)
     if last is None or last < (request.first_tested or last):
         raise JobError(
             f"{legislature} has no roll calls to test on from {request.first_tested or 'the start'}"
@@ -84,55 +85,55 @@ def evaluate(settings: Settings, request: EvaluateRequest, progress: Progress = 
 
 
 @task("evaluate")
-def evaluation(job: Job, run: Run, request: EvaluateRequest) -> Run:
-    scope, start, end, rolling = request.scored, request.first_tested, request.end, request.rolling
-    assert end
-    with registered(job, run):
-        snapshot = job.call(export, legislature=run.legislature, as_of=snapshots.day_after(end))
-        common = {"snapshot": snapshot.name, "scope": scope}
-        if rolling:
-            periods, notes = job.call(find_sessions, since=run.trained_since, start=start, **common)
-        else:
-            assert run.trained_until and start
-            periods, notes = [Period(run.trained_until, start, end)], []
-        found = job.map(score_period, [{"run": run, "period": period, **common} for period in periods])
+def evaluation(job: Job, run: Run, request: EvaluateRequest) -> Signature:
+    assert request.end
+    runs.record(job.graph, replace(run, status="running"))
+    as_of = snapshots.day_after(request.end)
+    return export.si(legislature=run.legislature, as_of=as_of) | find_periods.s(run=run, request=request)
+
+
+@task("find-periods")
+def find_periods(job: Job, snapshot: Exported, run: Run, request: EvaluateRequest) -> Signature:
+    if request.rolling:
+        known = snapshots.shared(job.storage, snapshot.name)
+        periods, notes = rolling_periods(known, request.scored, request.since, request.first_tested)
+    else:
+        assert request.last_trained and request.first_tested and request.end
+        periods, notes = [Period(request.last_trained, request.first_tested, request.end)], []
+    return chord(
+        [score_period.si(snapshot=snapshot.name, period=period, request=request) for period in periods],
+        pool_scores.s(snapshot=snapshot, run=run, request=request, notes=notes),
+    )
+
+
+@task("backtest", queue=TRAIN_QUEUE)
+def score_period(job: Job, snapshot: str, period: Period, request: EvaluateRequest) -> dict[str, Any]:
+    training = Training(period.until, request.since, request.validate_from, request.seed, request.options)
+    known = snapshots.shared(job.storage, snapshot)
+    return backtest(known, request.model, training, period, request.scored, job.workspace())
+
+
+@task("pool-scores")
+def pool_scores(
+    job: Job,
+    found: list[dict[str, Any]],
+    snapshot: Exported,
+    run: Run,
+    request: EvaluateRequest,
+    notes: list[str],
+) -> Run:
     pooled = {
-        "scope": scope,
+        "scope": request.scored,
         "sessions": found,
         "notes": notes,
         "from": found[0]["from"],
         "to": found[-1]["to"],
     }
-    scores = averaged(found) | pooled if rolling else found[0]
-    return done(job, replace(run, settings=found[0]["settings"], metrics=scores), snapshot)
+    scores = averaged(found) | pooled if request.rolling else found[0]
+    return record_done(job, replace(run, settings=found[0]["settings"], metrics=scores), snapshot)
 
 
-@task("find-sessions")
-def find_sessions(
-    job: Job, snapshot: str, scope: str, since: dt.date | None, start: dt.date | None
-) -> tuple[list[Period], list[str]]:
-    return rolling_periods(snapshots.shared(job.storage, snapshot), scope, since, start)
-
-
-@task("backtest", queue=TRAIN_QUEUE)
-def score_period(job: Job, run: Run, snapshot: str, period: Period, scope: str) -> dict[str, Any]:
-    training = Training(period.until, run.trained_since, run.validate_from, run.seed, run.options)
-    return backtest(
-        snapshots.shared(job.storage, snapshot), run.model, training, period, scope, job.workspace()
-    )
-
-
-@contextmanager
-def registered(job: Job, run: Run) -> Iterator[None]:
-    runs.record(job.graph, replace(run, status="running"))
-    try:
-        yield
-    except JobError as error:
-        runs.record(job.graph, replace(run, status="failed", error=str(error), finished_at=now()))
-        raise
-
-
-def done(job: Job, run: Run, snapshot: Exported) -> Run:
+def record_done(job: Job, run: Run, snapshot: Exported) -> Run:
     run = replace(run, snapshot=snapshot.hash, data_version=snapshot.data_version)
     run = replace(run, status="done", timings=job.timings(), finished_at=now())
     runs.record(job.graph, run)

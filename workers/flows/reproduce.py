@@ -1,23 +1,24 @@
 """Run a paper's experiments. Its trials spread over the workers."""
 
-from typing import Any
-
 import msgspec
+from celery import chord
+from celery.canvas import Signature
 from msgspec.structs import replace
 
 from graphstore.forecasts import subjects
+from graphstore.operations import runs
 from graphstore.operations.runs import Run
 from learners.model import Progress, no_progress
-from learners.reproduce import PAPERS, Plan, Result, Table, Trial, reproduction
+from learners.reproduce import PAPERS, Plan, Result, Trial, reproduction
 from workers import snapshots
 from workers.engine.client import follow, submit
 from workers.engine.queues import TRAIN_QUEUE
 from workers.engine.tasks import Job, task
 from workers.errors import RequestError
 from workers.flows.checks import choose_legislature
-from workers.flows.evaluate import done, registered
-from workers.flows.export import export
-from workers.flows.train import TrainRequest
+from workers.flows.evaluate import record_done
+from workers.flows.export import Exported, export
+from workers.flows.train import TrainRequest, warn_of_unread
 from workers.settings import Settings
 
 
@@ -37,27 +38,26 @@ def reproduce(settings: Settings, request: ReproduceRequest, progress: Progress 
         if legislature is None and subjects.last_roll_call_day(graph, studied, None):
             legislature = studied
         run = request.new_run(choose_legislature(graph, legislature), "reproduce")
+        warn_of_unread(graph, run.legislature)
     submit(settings, "reproduce", {"run": run}, run.id)
     return msgspec.convert(follow(settings, run.id, progress), Run)
 
 
 @task("reproduce")
-def experiments(job: Job, run: Run) -> Run:
-    with registered(job, run):
-        snapshot = job.call(export, legislature=run.legislature, as_of=None)
-        common = {"paper": run.model, "snapshot": snapshot.name}
-        plan = job.call(plan_trials, options=run.options | {"seed": run.seed}, **common)
-        results = job.map(run_trial, [{"trial": trial, **common} for trial in plan.trials])
-        tables = job.call(tabulate, paper=run.model, trials=plan.trials, results=results)
-    return done(
-        job, replace(run, metrics={"tables": msgspec.to_builtins(tables), "notes": plan.notes}), snapshot
-    )
+def experiments(job: Job, run: Run) -> Signature:
+    runs.record(job.graph, replace(run, status="running"))
+    return export.si(legislature=run.legislature, as_of=None) | plan_trials.s(run=run)
 
 
 # A paper's module imports torch, so all three of its steps run where training does.
 @task("plan-trials", queue=TRAIN_QUEUE)
-def plan_trials(job: Job, paper: str, snapshot: str, options: dict[str, Any]) -> Plan:
-    return reproduction(paper).plan(snapshots.shared(job.storage, snapshot), options)
+def plan_trials(job: Job, snapshot: Exported, run: Run) -> Signature:
+    known = snapshots.shared(job.storage, snapshot.name)
+    plan = reproduction(run.model).plan(known, run.options | {"seed": run.seed})
+    return chord(
+        [run_trial.si(paper=run.model, snapshot=snapshot.name, trial=trial) for trial in plan.trials],
+        tabulate.s(snapshot=snapshot, run=run, plan=plan),
+    )
 
 
 @task("trial", queue=TRAIN_QUEUE)
@@ -66,5 +66,6 @@ def run_trial(job: Job, paper: str, snapshot: str, trial: Trial) -> Result:
 
 
 @task("tabulate", queue=TRAIN_QUEUE)
-def tabulate(job: Job, paper: str, trials: list[Trial], results: list[Result]) -> list[Table]:
-    return reproduction(paper).tables(trials, results)
+def tabulate(job: Job, results: list[Result], snapshot: Exported, run: Run, plan: Plan) -> Run:
+    tables = msgspec.to_builtins(reproduction(run.model).tables(plan.trials, results))
+    return record_done(job, replace(run, metrics={"tables": tables, "notes": plan.notes}), snapshot)

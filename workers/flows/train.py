@@ -1,11 +1,15 @@
 """Export, train and register a run."""
 
 import datetime as dt
+import logging
 from typing import Any
 
 import msgspec
+from celery import chain
+from celery.canvas import Signature
 from msgspec.structs import replace
 
+from graphstore.connection import Graph
 from graphstore.forecasts import subjects
 from graphstore.operations import runs
 from graphstore.operations.runs import Origin, Run
@@ -18,9 +22,12 @@ from workers.engine.queues import TRAIN_QUEUE
 from workers.engine.tasks import Job, task
 from workers.errors import JobError, RequestError
 from workers.flows.checks import check_model, check_seed, choose_legislature
-from workers.flows.export import export
+from workers.flows.export import Exported, export
+from workers.flows.ingest import unread
 from workers.settings import Settings
 from workers.weights import weights
+
+log = logging.getLogger(__name__)
 
 #: Beside the weights: the run as training left it.
 RUN_FILE = "run.json"
@@ -71,6 +78,12 @@ class TrainRequest(msgspec.Struct, frozen=True, kw_only=True):
         )
 
 
+def warn_of_unread(graph: Graph, legislature: str) -> None:
+    """Before the work, which may be long."""
+    for warning in unread(graph, legislature):
+        log.warning("%s", warning)
+
+
 def train(
     settings: Settings, request: TrainRequest, progress: Progress = no_progress, *, detach: bool = False
 ) -> Run:
@@ -83,6 +96,7 @@ def train(
             raise JobError(
                 f"{legislature} has no roll calls from {since or 'the start'} to {until or 'the end'}"
             )
+        warn_of_unread(graph, legislature)
         run = replace(request.new_run(legislature), trained_until=until or last)
         submit(settings, "training", {"run": run, "make_current": True}, run.id)
         runs.create(graph, run)
@@ -92,32 +106,38 @@ def train(
 
 
 @task("training")
-def training(job: Job, run: Run, make_current: bool) -> str:
+def training(job: Job, run: Run, make_current: bool) -> Signature:
+    return training_steps(job, run, make_current)
+
+
+def training_steps(job: Job, run: Run, make_current: bool) -> Signature:
+    """Mark ``run`` as running, and give the chain that trains it."""
     assert run.trained_until
-    try:
-        runs.create(job.graph, run)
-        as_of = snapshots.day_after(run.trained_until)
-        snapshot = job.call(export, legislature=run.legislature, as_of=as_of)
-        run = replace(run, snapshot=snapshot.hash, data_version=snapshot.data_version)
-        run = replace(job.call(fit, run=run, snapshot=snapshot.name), status="done")
-    except JobError as error:
-        _end(job, replace(run, status="failed", error=str(error)), make_current=False)
-        raise
-    _end(job, run, make_current)
-    return run.id
+    runs.record(job.graph, replace(run, status="running"))
+    as_of = snapshots.day_after(run.trained_until)
+    steps = [export.si(legislature=run.legislature, as_of=as_of), fit.s(run=run)]
+    timed = [step.freeze().id for step in steps]
+    return chain(*steps, register.s(timed=timed, make_current=make_current))
 
 
 @task("train", queue=TRAIN_QUEUE)
-def fit(job: Job, run: Run, snapshot: str) -> Run:
+def fit(job: Job, snapshot: Exported, run: Run) -> Run:
     name = weights(run.id)
     if not job.storage.has(name):
-        runs.record(job.graph, replace(run, status="running"))
+        run = replace(run, snapshot=snapshot.hash, data_version=snapshot.data_version)
         job.progress("loading the snapshot", 0, 0)
-        model, trained = _fit(job, run, View(snapshots.load(job.storage, snapshot)))
+        model, trained = _fit(job, run, View(snapshots.load(job.storage, snapshot.name)))
         with job.storage.writing(name) as folder:
             model.save(folder)
             (folder / RUN_FILE).write_text(as_json(trained), encoding="utf-8")
     return msgspec.json.decode((job.storage.folder(name) / RUN_FILE).read_bytes(), type=Run)
+
+
+@task("register")
+def register(job: Job, run: Run, timed: list[str], make_current: bool) -> str:
+    run = replace(run, status="done", timings=job.timings(timed), finished_at=now())
+    runs.record(job.graph, run, make_current=make_current)
+    return run.id
 
 
 def _fit(job: Job, run: Run, view: View) -> tuple[Model, Run]:
@@ -128,7 +148,3 @@ def _fit(job: Job, run: Run, view: View) -> tuple[Model, Run]:
         raise JobError(f"{run.legislature} has no roll calls from {run.trained_since} to {run.trained_until}")
     model = model_class(run.model).fit(view, asked, job.workspace())
     return model, replace(run, settings=model.settings, metrics=model.metrics, last_trained=days.max().date())
-
-
-def _end(job: Job, run: Run, make_current: bool) -> None:
-    runs.record(job.graph, replace(run, timings=job.timings(), finished_at=now()), make_current=make_current)

@@ -2,81 +2,21 @@
 
 import os
 import signal
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
-from graphstore.operations import jobs
+from graphstore.operations import jobs, leases
 from tests.waiting import eventually
 from whipgraph import services
-from workers.engine import recovery
-from workers.engine.app import announce
-from workers.engine.client import follow, run_job, submit
-from workers.engine.processes import live_workers
+from workers.engine import failures, recovery
+from workers.engine.app import announce, celery_app, waiting
+from workers.engine.client import follow, submit
 from workers.errors import JobError, RequestError
 from workers.storage import Storage
 
 
-class Crew:
-    """Worker processes that know the toy tasks. They last from test to test, since each is slow to start."""
-
-    def __init__(self, settings):
-        self.settings = settings
-        self.processes = []
-
-    def start(self, **overrides):
-        command = [sys.executable, Path(__file__).with_name("toy_tasks.py"), "default"]
-        environment = self.settings.model_copy(update=overrides).environment()
-        self.processes.append(subprocess.Popen(command, env=environment, stdin=subprocess.PIPE))
-        return self.processes[-1]
-
-    def alive(self):
-        return [process for process in self.processes if process.poll() is None]
-
-    def have(self, count):
-        for process in self.alive()[count:]:
-            self.kill(process.pid)
-        while len(self.alive()) < count:
-            self.start()
-        pids = {process.pid for process in self.alive()}
-        eventually(lambda: pids <= {worker.pid for worker in live_workers(self.settings)})
-
-    def kill(self, pid):
-        process = next(process for process in self.processes if process.pid == pid)
-        process.kill()
-        process.communicate()
-
-
-@pytest.fixture(scope="module")
-def crew(session_settings):
-    services.stop(session_settings, ["worker"])
-    crew = Crew(session_settings)
-    yield crew
-    for process in crew.processes:
-        process.kill()
-        process.wait()
-
-
-class Gate:
-    def __init__(self, folder):
-        self.folder = folder
-        self.params = {"folder": str(folder)}
-
-    def starts(self, name="gate"):
-        path = self.folder / name
-        return [int(pid) for pid in path.read_text().split()] if path.exists() else []
-
-    def open(self):
-        (self.folder / "open").touch()
-
-
-@pytest.fixture
-def gate(tmp_path, graph):
-    gate = Gate(tmp_path)
-    yield gate
-    gate.open()
+def run_job(settings, task, params):
+    return follow(settings, submit(settings, task, params))
 
 
 def kill_service(settings, name):
@@ -147,6 +87,42 @@ def test_jobs_outlive_redis(crew, settings, gate):
     assert [follow(settings, running)] == gate.starts()
 
 
+def test_work_that_ends_while_redis_is_down_is_kept(crew, settings, graph, gate):
+    crew.have(2)
+    id = submit(settings, "gates", gate.params | {"names": ["a", "b"]})
+    eventually(lambda: gate.starts("a") and gate.starts("b"))
+    kill_service(settings, "redis")
+    gate.open()
+    eventually(lambda: not leases.find(graph, "running"))
+    services.ensure(settings, redis=True)
+    assert follow(settings, id) == gate.starts("a") + gate.starts("b")
+
+
+def test_a_chord_that_redis_forgets_starts_again(crew, settings, graph, gate):
+    crew.have(2)
+    id = submit(settings, "gates", gate.params | {"names": ["a", "b", "c"]})
+    eventually(lambda: gate.starts("a") and gate.starts("b") and waiting(settings))
+    redis = celery_app(settings).backend.client
+    redis.delete("whipgraph:default", *redis.keys("whipgraph:*celery-task*"))
+    gate.open()
+    assert follow(settings, id) == [gate.starts(name)[-1] for name in "abc"]
+    assert [len(gate.starts(name)) for name in "abc"] == [2, 2, 1]
+
+
+def test_a_task_that_loses_the_graph_is_retried_twice(crew, settings, graph):
+    crew.have(2)
+    assert run_job(settings, "flaky", {"outages": 2}) == 2
+    with pytest.raises(JobError, match="flaky was interrupted 3 times: Neo4j does not answer"):
+        run_job(settings, "flaky", {"outages": 3})
+
+
+def test_a_chain_goes_on_from_the_task_that_catches(crew, settings, graph):
+    crew.have(2)
+    assert run_job(settings, "attempt", {"name": "invert", "params": {"number": 4}}) == [4, None]
+    caught = run_job(settings, "attempt", {"name": "invert", "params": {"number": -4}})
+    assert caught == [None, "no negative numbers"]
+
+
 def test_work_that_ends_while_neo4j_is_down_is_kept(crew, settings, gate):
     crew.have(2)
     id = submit(settings, "gate", gate.params)
@@ -186,11 +162,12 @@ def test_a_frozen_worker_on_another_machine_loses_its_lease(crew, settings, grap
     impatient = settings.model_copy(update={"lease_seconds": 0.1})
     # Frozen inside a heartbeat it would hold the job's lock, so the test holds that lock as it freezes.
     with graph.session() as session, session.begin_transaction() as tx:
-        tx.run("MATCH (j:Job {id: $id}) SET j.step = j.step", id=id).consume()
+        tx.run("MATCH (j:Job {parent: $id}) SET j.step = j.step", id=id).consume()
         far.send_signal(signal.SIGSTOP)
-    recovery.recover(settings, graph, None)
-    assert jobs.get(graph, id).state == "running"
-    eventually(lambda: recovery.recover(impatient, graph, None) or jobs.get(graph, id).state == "queued")
+    recovery.retry_orphans(settings, graph)
+    assert leases.find(graph, "running", id)
+    eventually(lambda: recovery.retry_orphans(impatient, graph) or leases.find(graph, "queued", id))
+    assert waiting(settings)[jobs.get(graph, id).root] == ["default"]
     far.send_signal(signal.SIGCONT)
     assert far.wait(timeout=120) == 1
 
@@ -198,8 +175,33 @@ def test_a_frozen_worker_on_another_machine_loses_its_lease(crew, settings, grap
 def test_a_job_that_always_kills_its_worker_fails(crew, settings, graph):
     crew.have(0)
     id = submit(settings, "deadly", {})
-    for process in [crew.start() for _ in range(recovery.MOST_INTERRUPTIONS)]:
+    for process in [crew.start() for _ in range(failures.RETRIES + 1)]:
         assert process.wait(timeout=120) == -signal.SIGKILL
-    recovery.recover(settings, graph, None)
+    recovery.retry_orphans(settings, graph)
     with pytest.raises(JobError, match="deadly was interrupted 3 times: its worker died"):
         follow(settings, id)
+
+
+def test_a_queued_job_is_not_lost_and_one_that_is_always_lost_fails(crew, settings, graph):
+    crew.have(0)
+    id = submit(settings, "invert", {"number": 4})
+    for attempt in range(1, recovery.MOST_ATTEMPTS + 1):
+        recovery.restart_lost(settings, graph, patience=0)
+        assert jobs.get(graph, id).attempt == attempt
+        celery_app(settings).control.purge()
+        recovery.restart_lost(settings, graph, patience=0)
+    with pytest.raises(JobError, match="its tasks were lost 5 times"):
+        follow(settings, id)
+
+
+def test_a_worker_that_is_told_to_stop_is_not_counted_against_its_task(crew, settings, graph, gate):
+    crew.have(1)
+    id = submit(settings, "gate", gate.params)
+    eventually(gate.starts)
+    crew.alive()[0].communicate()
+    crew.have(1)
+    eventually(lambda: len(gate.starts()) == 2)
+    [lease] = leases.find(graph, "running", id)
+    assert lease.message["options"]["retries"] == 0
+    gate.open()
+    assert follow(settings, id) == gate.starts()[1]

@@ -12,7 +12,9 @@ from graphstore.operations.schedules import Plan
 from graphstore.stored import now
 from tests.waiting import eventually
 from whipgraph import services
+from workers.engine.app import announce
 from workers.engine.client import follow
+from workers.engine.failures import cancel
 from workers.errors import RequestError
 from workers.flows.refresh import scheduling
 from workers.flows.refresh.retrain import last_training_day, verdict
@@ -112,7 +114,7 @@ def test_several_beats_start_a_turn_once_and_a_busy_schedule_skips_its_turn(sett
     [moved] = schedules.find(graph)
     assert (moved.next_at, moved.last_status) == (added.next_at, "running")
     assert scheduling.start(graph, moved) is None
-    jobs.cancel(graph, started[0].id)
+    cancel(settings, graph, started[0].id)
     assert schedules.find(graph)[0].last_status == "failed"
 
 
@@ -138,6 +140,7 @@ def test_nights_of_a_schedule(settings, graph, generated, cli, tmp_path):
 
     def night():
         job = scheduling.start(graph, scheduling.named(graph, "nightly"))
+        announce(settings, job)
         return follow(settings, job.id)
 
     def schedule_with(**changes):
@@ -173,6 +176,24 @@ def test_nights_of_a_schedule(settings, graph, generated, cli, tmp_path):
     assert scored and all(row["id"] == "demo:h99-118.2024" and row["n"] > 20 for row in scored)
     assert runs.get(graph, loser.id) is None and not Storage(settings).has(weights(loser.id))
     assert Storage(settings).has(weights(first.id))
+
+    # Training fails, and the current run forecasts all the same.
+    (folder / "broken.json").unlink()
+    (folder / "new.json").write_text(json.dumps(vote | {"date": f"{days[-1]}T12:00:00-05:00"}))
+    schedule_with(options={"no_such": "1"})
+    report = night()
+    assert report["failed"] and report["lines"][1].startswith("whip: retraining failed")
+    assert "new forecasts" in report["lines"][2]
+    failed = runs.find(graph)[0]
+    assert failed.status == "failed" and "no_such" in failed.error
+
+
+def test_each_model_has_its_lines_in_order_whatever_fails(graph, worker, cli, tmp_path):
+    plan = Plan(paths=(str(tmp_path / "gone"),), models=("whip", "tec"))
+    schedules.add(graph, scheduling.new_schedule("empty", "demo", "@yearly", "UTC", plan))
+    *loading, whip, tec = cli("schedule", "run", "empty", "--json", status=1).json()["lines"]
+    assert "ingest failed" in loading[-1]
+    assert [whip, tec] == [f"{model}: retraining failed: demo has no roll calls yet" for model in plan.models]
 
 
 def test_adding_and_removing_on_the_command_line(graph, worker, cli, tmp_path):

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from graphstore import forecasts
-from graphstore.operations import jobs, runs
+from graphstore.operations import jobs, runs, schedules
 from learners.tasks.member_vote.draft import read_draft
 from tests.waiting import eventually
 from tests.workers.asking import predict, train
@@ -17,6 +17,7 @@ from workers.engine import client
 from workers.engine.processes import live_workers
 from workers.errors import JobError, RequestError
 from workers.flows.ingest import ingest_paths
+from workers.flows.refresh.scheduling import new_schedule
 from workers.storage import Storage
 from workers.weights import weights
 
@@ -154,6 +155,23 @@ def test_a_failed_run_keeps_its_error_and_the_current_run_stays(trained, cli):
     assert failed.status == "failed" and "no_such" in failed.error
     assert runs.current(graph, "whip") == [runs.named(graph, run.id)]
     assert "cannot predict or be current" in cli("promote", failed.id, status=1).stderr
+
+
+def test_sources_that_an_older_reader_read_are_pointed_out(trained, cli):
+    settings, graph, _ = trained
+    assert cli("status", "--json").json()["unread"] == []
+    shift = "MATCH (s:Source {format: 'vote-json'}) SET s.version = s.version + $by"
+    graph.write(shift, by=-1000)
+    try:
+        advice = "Run `whipgraph ingest --again"
+        assert advice in cli("status", "--json").json()["unread"][0]
+        assert advice in predict(settings, "whip", roll_call="h1-118.2023").warnings[0]
+        for command in ("train", "evaluate"):
+            assert advice in cli(command, "whip", "--until", UNTIL, "--set", "no-such=1", status=1).stderr
+        schedules.add(graph, new_schedule("idle", "demo", "@yearly", "UTC", schedules.Plan()))
+        assert advice in cli("schedule", "run", "idle").stdout
+    finally:
+        graph.write(shift, by=1000)
 
 
 def test_killed_training_resumes_and_killed_write_back_leaves_no_half(trained):

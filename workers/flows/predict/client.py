@@ -8,7 +8,8 @@ from graphstore.forecasts import Forecast
 from graphstore.operations.runs import Run
 from graphstore.queries.tallies import discrepancy
 from learners.model import Progress, no_progress
-from workers.engine.client import run_job
+from workers.engine.client import follow, submit
+from workers.flows.ingest import unread
 from workers.flows.predict.request import PredictRequest, resolved
 from workers.settings import Settings
 
@@ -29,7 +30,9 @@ class PredictResult(msgspec.Struct, frozen=True, kw_only=True):
 def predict(settings: Settings, request: PredictRequest, progress: Progress = no_progress) -> PredictResult:
     with settings.graph() as graph:
         chosen, request, warnings = resolved(graph, request)
-        written = run_job(settings, "forecast", {"request": request}, progress)
+        job = submit(settings, "forecast", {"request": request})
+        warnings += unread(graph, chosen.legislature)
+        written = follow(settings, job, progress)
         made = forecasts.read(graph, written["forecasts"])
         members = forecasts.members(graph, made[0].id) if len(made) == 1 else []
         if len(made) == 1 and made[0].roll_call:

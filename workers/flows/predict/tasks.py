@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import msgspec
+from celery.canvas import Signature
 
 from graphstore import forecasts
 from graphstore.export import data_version
@@ -27,6 +28,7 @@ CHUNK = 1000
 class Predicted(msgspec.Struct, frozen=True):
     #: The place in the storage of the batches to write.
     name: str
+    data_version: str
     #: The ids of all forecasts that answer the request, in order, new or not.
     forecasts: list[str]
     #: Questions for which the model predicted nobody.
@@ -40,16 +42,18 @@ class Written(msgspec.Struct, frozen=True):
 
 
 @task("forecast")
-def forecast(job: Job, request: PredictRequest) -> Written:
+def forecast(job: Job, request: PredictRequest) -> Signature:
+    return forecast_steps(request)
+
+
+def forecast_steps(request: PredictRequest) -> Signature:
     """Always from a snapshot of everything, so that a question has one answer however it was asked."""
-    snapshot = job.call(export, legislature=request.legislature, as_of=None)
-    predicted = job.call(predict, request=request, snapshot=snapshot)
-    created = job.call(write_back, run=request.run, predicted=predicted, version=snapshot.data_version)
-    return Written(predicted.forecasts, created, predicted.skipped)
+    exporting = export.si(legislature=request.legislature, as_of=None)
+    return exporting | predict.s(request=request) | write_back.s(run=request.run)
 
 
 @task("predict")
-def predict(job: Job, request: PredictRequest, snapshot: Exported) -> Predicted:
+def predict(job: Job, snapshot: Exported, request: PredictRequest) -> Predicted:
     assert request.run
     run = runs.named(job.graph, request.run)
     job.progress("loading the snapshot", 0, 0)
@@ -58,7 +62,7 @@ def predict(job: Job, request: PredictRequest, snapshot: Exported) -> Predicted:
     keys = questions[["id", "chamber", "kind"]].to_dict("records")
     ids = forecasts.up_to_date(job.graph, run.id, snapshot.data_version, keys)
     wanted = asked.only(~questions["id"].isin(ids))
-    name = f"{job.scratch}/{job.id}"
+    name = f"{job.scratch}/{job.key}"
     job.storage.remove(name)
     with job.storage.writing(name) as folder:
         for chunk, predictions in _predictions(job, run, wanted, request.lenient):
@@ -67,20 +71,21 @@ def predict(job: Job, request: PredictRequest, snapshot: Exported) -> Predicted:
             ids |= {forecast.subject: forecast.id for forecast in made}
     if not ids and not request.lenient:
         raise JobError(f"{run.model} has nobody to predict here; tec predicts only members who spoke")
-    return Predicted(name, [ids[id] for id in questions["id"] if id in ids], len(questions) - len(ids))
+    answered = [ids[id] for id in questions["id"] if id in ids]
+    return Predicted(name, snapshot.data_version, answered, len(questions) - len(ids))
 
 
 @task("write-back")
-def write_back(job: Job, run: str, predicted: Predicted, version: str) -> int:
-    """Returns how many forecasts are new."""
+def write_back(job: Job, predicted: Predicted, run: str) -> Written:
     graph, legislature = job.graph, runs.named(job.graph, run).legislature
-    created = stage_batches(graph, job.id, job.storage.folder(predicted.name), job.progress)
+    stager = f"{job.id}/{job.key}"
+    created = stage_batches(graph, stager, job.storage.folder(predicted.name), job.progress)
     job.progress("publishing", 0, 0)
     with graph.locked():
-        forecasts.publish(graph, job.id, run, predicted.forecasts, version)
-        if data_version(graph, legislature) != version:
+        forecasts.publish(graph, stager, run, predicted.forecasts, predicted.data_version)
+        if data_version(graph, legislature) != predicted.data_version:
             forecasts.settle(graph, legislature)
-    return created
+    return Written(predicted.forecasts, created, predicted.skipped)
 
 
 def _predictions(job: Job, run: Run, asked: Asked, lenient: bool) -> Iterator[tuple[Asked, Predictions]]:

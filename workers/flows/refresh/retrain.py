@@ -4,6 +4,7 @@ import datetime as dt
 from typing import Any
 
 import msgspec
+from celery.canvas import Signature
 
 from graphstore.export import data_version
 from graphstore.forecasts import subjects
@@ -19,8 +20,9 @@ from workers.engine.queues import TRAIN_QUEUE
 from workers.engine.tasks import Job, task
 from workers.errors import JobError
 from workers.flows.evaluate import DEFAULT_SCOPES
-from workers.flows.export import export
-from workers.flows.train import training
+from workers.flows.export import Exported, export
+from workers.flows.refresh.report import Report
+from workers.flows.train import training_steps
 from workers.weights import trained_model
 
 _DAY = dt.timedelta(days=1)
@@ -36,29 +38,30 @@ class Contest(msgspec.Struct, frozen=True):
 
 
 @task("retrain")
-def retrain(job: Job, legislature: str, model: str, plan: Plan) -> str:
-    """Returns what came of it, in words."""
-    contest = job.call(arrange, legislature=legislature, model=model, plan=plan)
+def retrain(job: Job, legislature: str, model: str, plan: Plan) -> Report | Signature:
+    contest = _arrange(job, legislature, model, plan)
     if contest is None:
-        return "not retrained: the data has not changed"
-    job.call(training, run=contest.challenger, make_current=False)
-    snapshot = job.call(export, legislature=legislature, as_of=None)
-    return f"{contest.challenger.id} {job.call(judge, contest=contest, snapshot=snapshot.name)}"
+        return Report([f"{model}: not retrained: the data has not changed"])
+    training = training_steps(job, contest.challenger, make_current=False)
+    return training | export.si(legislature=legislature, as_of=None) | judge.s(contest=contest)
 
 
-@task("arrange-contest")
-def arrange(job: Job, legislature: str, model: str, plan: Plan) -> Contest | None:
+def _arrange(job: Job, legislature: str, model: str, plan: Plan) -> Contest | None:
     version = data_version(job.graph, legislature)
-    earlier = [run for run in runs.find(job.graph, legislature, model) if run.usable]
+    found = runs.find(job.graph, legislature, model)
+    earlier = [run for run in found if run.usable]
     if any(run.data_version == version and _was_judged(run) for run in earlier):
         return None
     days = subjects.roll_call_days(job.graph, legislature)
     if not days:
         raise JobError(f"{legislature} has no roll calls yet")
     holder = next((run for run in earlier if run.current), None)
+    for run in found:  # a job that starts again goes on with the challenger that it had
+        if run.job == job.id and run.status != "failed" and not _was_judged(run):
+            return Contest(run, holder)
     challenger = Run(
         id=new_id(f"{model}-{legislature}"),
-        job=job.record.root,
+        job=job.id,
         origin="schedule",
         legislature=legislature,
         model=model,
@@ -72,10 +75,10 @@ def arrange(job: Job, legislature: str, model: str, plan: Plan) -> Contest | Non
 
 
 @task("judge", queue=TRAIN_QUEUE)
-def judge(job: Job, contest: Contest, snapshot: str) -> str:
+def judge(job: Job, snapshot: Exported, contest: Contest) -> Report:
     challenger = runs.named(job.graph, contest.challenger.id)
     if "promotion" not in challenger.metrics:
-        scores = _scores(job, contest, snapshot)
+        scores = _scores(job, contest, snapshot.name)
         promoted, reason = verdict(contest.holder, scores)
         with job.graph.locked():
             holders = [run.id for run in runs.current(job.graph, challenger.model, challenger.legislature)]
@@ -86,7 +89,8 @@ def judge(job: Job, contest: Contest, snapshot: str) -> str:
             runs.add_metrics(
                 job.graph, challenger, scores | {"promotion": {"promoted": promoted, "reason": reason}}
             )
-    return str(runs.named(job.graph, challenger.id).metrics["promotion"]["reason"])
+    reason = runs.named(job.graph, challenger.id).metrics["promotion"]["reason"]
+    return Report([f"{challenger.model}: {challenger.id} {reason}"])
 
 
 def last_training_day(days: list[dt.date], holdout: int, holder_saw: dt.date | None) -> dt.date:

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
 from cronsim import CronSim, CronSimError
@@ -12,10 +13,13 @@ from graphstore.operations.jobs import JobRecord
 from graphstore.operations.schedules import Plan, Schedule
 from graphstore.stored import now
 from workers.engine.client import new_id
-from workers.engine.tasks import new_job
+from workers.engine.tasks import new_job, plain
 from workers.errors import JobError, RequestError
 from workers.flows.checks import check_model
+from workers.flows.fetch import check_schedule
 
+#: The task with which a turn starts.
+TASK = "refresh"
 _SHORTHANDS = {
     "@hourly": "0 * * * *",
     "@daily": "0 0 * * *",
@@ -23,8 +27,6 @@ _SHORTHANDS = {
     "@monthly": "0 0 1 * *",
     "@yearly": "0 0 1 1 *",
 }
-#: The legislatures that have readers and publishers of their own.
-BUILT_IN = ("us", "uk")
 
 
 def next_time(cron: str, timezone: str, after: dt.datetime) -> dt.datetime:
@@ -51,10 +53,7 @@ def new_schedule(name: str, legislature: str, cron: str, timezone: str, plan: Pl
         raise RequestError(f"{name!r} cannot name a schedule: use up to 60 letters, digits, dots and dashes")
     for model in plan.models:
         check_model(model)
-    if plan.fetch and legislature not in BUILT_IN:
-        raise RequestError(f"only {' and '.join(BUILT_IN)} can be fetched: give --ingest and a folder")
-    if plan.congresses and not (plan.fetch and legislature == "us"):
-        raise RequestError("--congress goes with --fetch and --legislature us")
+    check_schedule(legislature, plan)
     if plan.options and len(plan.models) != 1:
         raise RequestError("settings belong to one model: give one --model, or add a schedule for each")
     cron, timezone = " ".join(cron.split()), zone_name(timezone)
@@ -71,9 +70,12 @@ def named(graph: Graph, name: str) -> Schedule:
     raise JobError(f"no schedule {name!r}: `whipgraph schedule list` shows them")
 
 
+def params(schedule: Schedule) -> dict[str, Any]:
+    return {"legislature": schedule.legislature, "plan": plain(schedule.plan)}
+
+
 def start(graph: Graph, schedule: Schedule) -> JobRecord | None:
     """Queue the schedule's job, unless its last is under way. Missed turns count as one."""
-    params = {"legislature": schedule.legislature, "plan": schedule.plan}
-    job = new_job(new_id(f"schedule-{schedule.id}"), "refresh", params)
+    job = new_job(new_id(f"schedule-{schedule.id}"), TASK, params(schedule))
     next_at = next_time(schedule.cron, schedule.timezone, now())
     return job if schedules.start(graph, schedule, job, next_at) else None
