@@ -101,7 +101,7 @@ def test_a_backtest_on_training_data_is_marked(trained):
 def test_a_bill_is_forecast_ahead_by_its_number(trained, generated, cli):
     _, graph, _ = trained
     shown = cli("predict", "whip", "--bill", "H.R. 31 (118th)", "--chamber", "House", "--kind", "Cloture")
-    assert "needs three-fifths of the members who sit" in shown.stdout and "90% interval" in shown.stdout
+    assert "needs three-fifths of those voting" in shown.stdout and "90% interval" in shown.stdout
     [row] = graph.read("MATCH (f:Forecast {kind: 'cloture'})-[:FOR]->(b:Bill) RETURN f, b.id AS bill")
     made = row["f"]
     assert row["bill"] == generated.pending_bills[0] == "demo:hr31-118"
