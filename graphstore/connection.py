@@ -1,5 +1,6 @@
 """The connection to Neo4j: retried transactions, the graph-wide lock, and the schema check."""
 
+import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -10,6 +11,8 @@ from neo4j.exceptions import AuthError, DriverError, Neo4jError
 from neo4j.time import Date, DateTime, Time
 
 from graphstore import schema
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Row = dict[str, Any]
@@ -175,6 +178,7 @@ class Graph:
         """Do what a migration left undone, unless another process gets there first."""
         with self.locked():
             if self._schema().get("outdated"):
+                log.warning("bringing the graph up to this version, once; a large one takes a few minutes")
                 work(self)
                 self.write("MATCH (m:Meta {id: 'schema'}) REMOVE m.outdated")
         self.outdated = False

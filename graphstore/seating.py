@@ -15,9 +15,13 @@ from graphstore.rules import ChamberRules
 #: A member whose term no file dates has left after this many sitting days with no vote, or this much time.
 LONGEST_SILENCE = 10
 LONGEST_RECESS = dt.timedelta(days=200)
+#: A term's first roll calls list the members-elect, and those not sworn in that day are then left out.
+_SWEARING_IN = dt.timedelta(days=14)
 #: Later than any day that matters, and within what pandas and a day's addition can hold.
 _NEVER = dt.date(2200, 1, 1)
 _DAY = dt.timedelta(days=1)
+
+_Seat = tuple[str, str | None]
 
 
 class Term(NamedTuple):
@@ -69,7 +73,9 @@ class Seating:
         self._chairs = sorted(chairs, key=_in_order)
         self._terms: dict[str, list[Term]] = defaultdict(list)
         self._seated: dict[str, Spell] = {}
-        self._holders: dict[tuple[str, str | None], str] = {}
+        self._holders: dict[_Seat, set[str]] = defaultdict(set)
+        #: Those that several members took on one day, as when an area elects two.
+        self._shared: set[_Seat] = set()
         self._delegates: set[str] = set()
         self._undated: set[str] = set()
         #: The day on which each member was last listed, and the days on which silence counts.
@@ -86,7 +92,7 @@ class Seating:
     def is_delegate(self, member: str, area: str | None) -> bool:
         return (area or self._areas.get(member)) in (self._rules.delegate_areas or ())
 
-    def seat_of(self, term: Term | None) -> tuple[str, str | None] | None:
+    def seat_of(self, term: Term | None) -> _Seat | None:
         """What a term has in common with its successor's, where that is known."""
         known = term and term.area and (term.seat or self._rules.single_member_areas)
         return (term.area, term.seat) if term and term.area and known else None
@@ -111,11 +117,15 @@ class Seating:
 
     def _begin(self, term: Term) -> None:
         self._terms[term.member].append(term)
-        seat = self.seat_of(term)
-        holder = self._holders.get(seat) if seat else None
-        # Two who begin on one day share a seat only on paper: neither is the other's successor.
-        if holder and (held := self._seated[holder].term) and held.start < term.start:
-            self._leave(holder, term.start)
+        if seat := self.seat_of(term):
+            others = self._holders[seat] - {term.member}
+            earlier = {member for member in others if self._start_of(member) < term.start}
+            if others - earlier:
+                self._shared.add(seat)
+            elif not others:
+                self._shared.discard(seat)
+            for member in () if seat in self._shared else sorted(earlier):
+                self._leave(member, term.start)
         if term.member in self._seated:
             self._leave(term.member, term.start)
         self._sit(term.member, term.start, term)
@@ -130,8 +140,7 @@ class Seating:
         before = len(self._seated)
         self._heard.update(dict.fromkeys(sitting.listed, sitting.day))
         for member in sorted(sitting.listed - self._seated.keys()):
-            if term := self._term_on(member, sitting.day):
-                self.cut_short.pop(term, None)
+            term = self._term_on(member, sitting.day)
             if not term or term.covers(day):
                 self._sit(member, day, term)
         if not sitting.partial:
@@ -141,8 +150,7 @@ class Seating:
         if sitting.full_list is not None:
             left_out = self._seated.keys() - sitting.full_list - self._delegates
             if self._rules.lists_everyone:
-                # Someone who has not been listed in this term may be waiting to be sworn in.
-                gone |= {member for member in left_out if self._has_begun(member)}
+                gone |= {member for member in left_out if self._is_sworn(member)}
             elif len(sitting.full_list) >= before:
                 gone |= left_out & self._undated
         for member in sorted(gone - self._chair_on(sitting.day)):
@@ -153,29 +161,45 @@ class Seating:
         missed = len(self._whole_days) - bisect_right(self._whole_days, heard)
         return day - heard > LONGEST_RECESS or (missed >= LONGEST_SILENCE and member not in self._delegates)
 
-    def _has_begun(self, member: str) -> bool:
-        term = self._seated[member].term
-        return term is None or self._heard.get(member, dt.date.min) >= term.start
+    def _is_sworn(self, member: str) -> bool:
+        return member in self._undated or self._heard_on(member) - self._start_of(member) >= _SWEARING_IN
+
+    def _heard_on(self, member: str) -> dt.date:
+        return self._heard.get(member, dt.date.min)
+
+    def _start_of(self, member: str) -> dt.date:
+        spell = self._seated[member]
+        return (spell.term or spell).start
 
     def _make_room(self, day: dt.date) -> None:
-        """Newcomers displace those whose terms end today, then the undated who have been silent longest."""
+        """In a chamber that is too full, those whose terms end today go; then the least likely to sit."""
         seats = self._rules.seats_on(day)
-        if not seats or (extra := len(self._seated) - len(self._delegates) - seats) <= 0:
+
+        def extra() -> int:
+            return len(self._seated) - len(self._delegates) - seats if seats else 0
+
+        if extra() <= 0:
             return
-        ending = sorted(
-            member for member, spell in self._seated.items() if spell.term and spell.term.end == day
-        )
-        undated = sorted(
-            self._undated - self._chair_on(day), key=lambda member: (self._heard[member], member)
-        )
-        leaving = [member for member in ending if member not in self._delegates]
-        leaving += [member for member in undated if member not in self._delegates][
-            : max(extra - len(leaving), 0)
-        ]
-        for member in leaving:
+        for member, spell in sorted(self._seated.items()):
+            if spell.term and spell.term.end == day and member not in self._delegates:
+                self._leave(member, day)
+        for seat in sorted(self._shared, key=str):
+            if extra() > 0 and len(self._holders[seat]) > 1:
+                self._leave(min(self._holders[seat], key=self._claim_to_a_seat), day)
+                self._shared.discard(seat)
+        undated = self._undated - self._delegates - self._chair_on(day)
+        for member in sorted(undated, key=lambda member: (self._heard[member], member))[: max(extra(), 0)]:
             self._leave(member, day)
-        if len(leaving) < extra:
-            self.crowded[day] = seats + extra - len(leaving)
+        if seats and extra() > 0:
+            self.crowded[day] = seats + extra()
+
+    def _claim_to_a_seat(self, member: str) -> tuple[dt.date, bool, str]:
+        """A vote in this term settles it. Else a newcomer is likelier than a term renewed by mistake."""
+        return (
+            max(self._heard_on(member), self._start_of(member) - _DAY),
+            len(self._terms[member]) == 1,
+            member,
+        )
 
     def _chair_on(self, day: dt.date) -> set[str]:
         latest = [chair for chair in self._chairs if chair.start <= day][-1:]
@@ -191,7 +215,9 @@ class Seating:
         else:
             self.cut_short.pop(term, None)
         if seat := self.seat_of(term):
-            self._holders[seat] = member
+            if self._holders[seat] - {member}:
+                self._shared.add(seat)
+            self._holders[seat].add(member)
         if self.is_delegate(member, term.area if term else None):
             self._delegates.add(member)
 
@@ -200,8 +226,8 @@ class Seating:
         spell, last = self._seated.pop(member), day - _DAY
         self._undated.discard(member)
         self._delegates.discard(member)
-        if (seat := self.seat_of(spell.term)) and self._holders.get(seat) == member:
-            del self._holders[seat]
+        if seat := self.seat_of(spell.term):
+            self._holders[seat].discard(member)
         if spell.start <= last:
             self.spells.append(spell._replace(end=last))
         if spell.term and spell.term.covers(day):

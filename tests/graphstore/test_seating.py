@@ -50,16 +50,18 @@ def test_the_day_that_two_terms_share_goes_to_the_new_one():
 
 def test_a_full_list_unseats_whom_it_leaves_out_from_the_next_day():
     terms = [term(m, 0, 99) for m in "abc"]
-    seating = Seating(HOUSE, terms, [full(1, "abc"), full(5, "ab")])
-    assert (seated(seating, 5), seated(seating, 6), seating.cut_short) == ("abc", "ab", {terms[2]: day(5)})
-    back = Seating(HOUSE, terms, [full(1, "abc"), full(5, "ab"), full(9, "abc")])
-    assert (seated(back, 10), back.cut_short) == ("abc", {})
+    seating = Seating(HOUSE, terms, [full(21, "abc"), full(25, "ab")])
+    assert (seated(seating, 25), seated(seating, 26), seating.cut_short) == ("abc", "ab", {terms[2]: day(25)})
+    back = Seating(HOUSE, terms, [full(21, "abc"), full(25, "ab"), full(29, "abc")])
+    assert (seated(back, 30), back.cut_short) == ("abc", {})
 
 
 def test_the_speaker_a_delegate_and_a_member_yet_to_be_sworn_stay_though_left_out():
     terms = [*(term(m, 0, 99) for m in "abc"), term("d", 0, 99, "isle")]
-    seating = Seating(HOUSE, terms, [full(1, "abd"), full(5, "a")], chairs=[Term("b", day(1))])
-    assert seated(seating, 6) == "abcd"
+    seating = Seating(
+        HOUSE, terms, [full(0, "abcd"), full(20, "abd"), full(25, "a")], chairs=[Term("b", day(1))]
+    )
+    assert seated(seating, 26) == "abcd"
 
 
 def test_one_excused_member_does_not_make_a_list_full():
@@ -73,6 +75,17 @@ def test_a_member_with_no_term_sits_from_their_first_vote_until_a_long_silence()
     assert [seated(seating, n) for n in (1, 2, LONGEST_SILENCE + 1, LONGEST_SILENCE + 2, 999)] == [
         *("", "ab", "ab", "a", "a")
     ]
+
+
+def test_of_two_who_are_given_one_seat_the_votes_show_who_has_it():
+    terms = [term("a", 0, 9), term("a", 10, 99), term("d", 10, 99, "a"), term("b", 0, 99), term("c", 0, 99)]
+    assert seated(Seating(HOUSE, terms, []), 10) == "bcd"
+    assert seated(Seating(HOUSE, terms, [full(11, "abc")]), 12) == "abc"
+
+
+def test_a_by_election_in_an_area_with_two_members_unseats_nobody():
+    terms = [term("a", 0, 9, "city"), term("b", 0, 99, "city"), term("c", 20, 99, "city")]
+    assert seated(Seating(HOUSE, terms, []), 20) == "bc"
 
 
 def test_terms_that_overfill_the_chamber_are_reported_and_nobody_is_guessed_away():
