@@ -37,6 +37,7 @@ _QUERIES = {
         RETURN o.title AS title, o.name AS name, [(l)-[:HELD]->(o) | l.id][0] AS legislator, o.party AS party,
                toString(o.from) AS known, toString(o.to) AS to, o.id AS id""",
     # A measure is known once it is introduced or voted on. With neither date, once it was loaded.
+    # A title that may date from after a vote gives way to the one in the bill's first roll call.
     "measures": """
         MATCH (m:Bill|Amendment|Motion) WHERE m.legislature = $legislature
         WITH m, COLLECT { MATCH (m)<-[:ON]-(d:Debate) RETURN d }[0] AS debate,
@@ -44,9 +45,12 @@ _QUERIES = {
                MATCH (m)<-[:AMENDS*0..1]-()<-[:ON]-(r:RollCall) RETURN min(r.date)
              }[0] AS voted, coalesce(m.introduced, m.date) AS introduced
         WITH m, debate, CASE WHEN voted < introduced THEN voted ELSE coalesce(introduced, voted) END AS day
+        WITH *, CASE WHEN m.titled_later THEN COLLECT {
+               MATCH (r:RollCall {bill: m.id}) RETURN r.bill_title ORDER BY r.date, r.order, r.id LIMIT 1
+             }[0] ELSE m.title END AS title
         RETURN m.id AS id,
                CASE WHEN m:Bill THEN 'bill' WHEN m:Motion THEN 'motion' ELSE 'amendment' END AS type,
-               coalesce(m.title, m.purpose, m.text) AS title, [(m)-[:AMENDS]->(b) | b.id][0] AS bill,
+               coalesce(title, m.purpose, m.text) AS title, [(m)-[:AMENDS]->(b) | b.id][0] AS bill,
                debate.id AS debate, coalesce(m.chamber, debate.chamber) AS chamber, m.kind AS kind,
                toString(coalesce(day, date(m.loaded_at))) AS known""",
     "sponsorships": """
@@ -57,7 +61,7 @@ _QUERIES = {
     # A text with no date was known when it was loaded, so it never reaches an earlier vote.
     "texts": """
         MATCH (b:Bill {legislature: $legislature})-[:HAS_TEXT]->(t:Text)
-        WITH b, t, coalesce(t.date, date(t.loaded_at)) AS day WHERE day < $as_of
+        WITH b, t, coalesce(t.known, t.date, date(t.loaded_at)) AS day WHERE day < $as_of
         RETURN b.id AS bill, t.kind AS kind, t.text AS text, toString(day) AS known, t.id AS id""",
     "debates": """
         MATCH (d:Debate {legislature: $legislature})

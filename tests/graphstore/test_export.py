@@ -74,3 +74,17 @@ def test_an_unknown_legislature_is_named(graph):
     load(graph, [PAST])
     with pytest.raises(GraphError, match="no legislature 'y': it has x"):
         export(graph, "y", AS_OF)
+
+
+def test_models_get_no_wording_that_may_date_from_after_the_vote(graph):
+    late = Text("x:t1", "x:b1", "summary", "Died.", day("2020-02-02"), known=AS_OF)
+    calls = [
+        roll_call(f"r{n}", f"2020-05-0{n}", "ann=yes", bill="x:b1", bill_title=f"Title {n}") for n in (1, 2)
+    ]
+    bills = [
+        Bill("x:b1", later_title="Enacted"),
+        Bill("x:b2", introduced=day("2020-02-01"), later_title="Enacted"),
+    ]
+    load(graph, [document("all", *bills, late, *calls)])
+    snapshot = export(graph, "x", AS_OF)
+    assert list(snapshot.measures["title"]) == [None, "Title 1"] and snapshot.texts.empty

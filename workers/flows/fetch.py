@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from graphstore.connection import Graph
 from graphstore.forecasts import subjects
@@ -47,16 +47,6 @@ def download_latest(
     last = subjects.last_roll_call_day(graph, legislature, today) or today
     wanted = Wanted(legislature=legislature, sessions=plan.congresses, since=last - LOOK_BACK, until=today)
     return download(settings, wanted, progress)
-
-
-def download_us(
-    settings: Settings, congresses: Iterable[int], progress: Progress = lambda text: None
-) -> Fetched:
-    return download(settings, Wanted(legislature="us", sessions=tuple(congresses)), progress)
-
-
-def download_uk(settings: Settings, since: dt.date, progress: Progress = lambda text: None) -> Fetched:
-    return download(settings, Wanted(legislature="uk", since=since), progress)
 
 
 def current_congress() -> int:
