@@ -40,7 +40,8 @@ def train(
     device, seed = best_device(), epoch_seed(seed, number)
     offset = np.zeros(len(values)) if examples.offset is None else examples.offset
     columns = (values, examples.target, examples.weight / examples.weight[rows].mean(), offset)
-    tensors = [torch.as_tensor(np.require(column, np.float32, "W"), device=device) for column in columns]
+    # Tables come stored by column, and a batch is gathered far faster from rows.
+    tensors = [torch.as_tensor(np.require(column, np.float32, "CW"), device=device) for column in columns]
     seed_everything(seed)
     network = _Network(values.shape[1], shape).to(device)
 
