@@ -37,8 +37,31 @@ FORMAT_1: Covariance = {
     "measure": (0.08, 0.06),
 }
 
-#: What new models are trained with.
-FITTED = FORMAT_1
+#: What new models are trained with, as ``python -m benchmarks.covariance`` prints it.
+FITTED: Covariance = {
+    "form party era": (0.00135, 0.00257),
+    "form party era years": (0.499, 0.133),
+    "form party era weeks": (0.0643, 0.0183),
+    "form party era subject": (0.17, 0.0801),
+    "form party era text": (0.997, 0.105),
+    "form party era topic": (0.263, 0.0337),
+    "form party era allies": (0.0257, 0.00525),
+    "form party era author": (0.00258, 0.0109),
+    "form era": (5.88, 0.058),
+    "form": (0.015, 0.0214),
+    "party": (5.14, 0.0424),
+    "party text": (0.00104, 0.00401),
+    "party allies": (0.00248, 0.0386),
+    "party kind text": (0.74, 0.174),
+    "party kind allies": (0.357, 0.0815),
+    "party kind topic topic": (0.137, 0.0252),
+    "kind allies topic": (0.00252, 0.125),
+    "kind allies text": (0.00248, 0.252),
+    "kind author topic": (0.257, 0.00798),
+    "text": (0.607, 0.507),
+    "text text": (0.001, 0.00382),
+    "measure": (0.00111, 0.00371),
+}
 
 
 def weights_of(covariance: Covariance) -> np.ndarray:

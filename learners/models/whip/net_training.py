@@ -41,7 +41,9 @@ def train(
     offset = np.zeros(len(values)) if examples.offset is None else examples.offset
     columns = (values, examples.target, examples.weight / examples.weight[rows].mean(), offset)
     # Tables come stored by column, and a batch is gathered far faster from rows.
-    tensors = [torch.as_tensor(np.require(column, np.float32, "CW"), device=device) for column in columns]
+    tensors = [
+        torch.as_tensor(np.require(column, np.float32, ["C", "W"]), device=device) for column in columns
+    ]
     seed_everything(seed)
     network = _Network(values.shape[1], shape).to(device)
 
