@@ -17,6 +17,8 @@ LONGEST_SILENCE = 10
 LONGEST_RECESS = dt.timedelta(days=200)
 #: A term's first roll calls list the members-elect, and those not sworn in that day are then left out.
 _SWEARING_IN = dt.timedelta(days=14)
+#: A chamber is a new one on a day when terms begin for this share of its seats.
+_RENEWED = 0.25
 #: Later than any day that matters, and within what pandas and a day's addition can hold.
 _NEVER = dt.date(2200, 1, 1)
 _DAY = dt.timedelta(days=1)
@@ -112,7 +114,7 @@ class Seating:
                 self._hear(day_after[day], day)
             for term in beginning.get(day, ()):
                 self._begin(term)
-            self._make_room(day)
+            self._make_room(day, len(beginning.get(day, ())))
         self.spells += self._seated.values()
 
     def _begin(self, term: Term) -> None:
@@ -171,14 +173,14 @@ class Seating:
         spell = self._seated[member]
         return (spell.term or spell).start
 
-    def _make_room(self, day: dt.date) -> None:
-        """In a chamber that is too full, those whose terms end today go; then the least likely to sit."""
+    def _make_room(self, day: dt.date, begun: int) -> None:
+        """In a new or overfull chamber, those whose terms end today go; then the least likely to sit."""
         seats = self._rules.seats_on(day)
 
         def extra() -> int:
             return len(self._seated) - len(self._delegates) - seats if seats else 0
 
-        if extra() <= 0:
+        if not seats or (extra() <= 0 and begun < _RENEWED * seats):
             return
         for member, spell in sorted(self._seated.items()):
             if spell.term and spell.term.end == day and member not in self._delegates:
@@ -190,7 +192,7 @@ class Seating:
         undated = self._undated - self._delegates - self._chair_on(day)
         for member in sorted(undated, key=lambda member: (self._heard[member], member))[: max(extra(), 0)]:
             self._leave(member, day)
-        if seats and extra() > 0:
+        if extra() > 0:
             self.crowded[day] = seats + extra()
 
     def _claim_to_a_seat(self, member: str) -> tuple[dt.date, bool, str]:

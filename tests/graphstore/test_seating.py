@@ -46,6 +46,7 @@ def test_the_day_that_two_terms_share_goes_to_the_new_one():
     terms = [term(m, 0, 10) for m in "abc"] + [term("a", 10, 20), term("d", 10, 20), term("e", 10, 20)]
     seating = Seating(HOUSE, terms, [])
     assert (seated(seating, 9), seated(seating, 10), seating.crowded) == ("abc", "ade", {})
+    assert seated(Seating(HOUSE, terms[:-1], []), 10) == "ad", "even where a seat stays vacant"
 
 
 def test_a_full_list_unseats_whom_it_leaves_out_from_the_next_day():
