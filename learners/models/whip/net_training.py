@@ -9,9 +9,9 @@ from torch import nn
 from torch.nn import functional
 
 from learners.models.whip.settings import Shape
-from learners.models.whip.trees import Examples
 from learners.neural.device import best_device, epoch_seed, seed_everything
 from learners.neural.loop import Loop, shuffled
+from learners.trees import Examples
 
 #: A table too small to give this many steps has one long epoch, which goes through it as often as it takes.
 _FEWEST_STEPS = 150

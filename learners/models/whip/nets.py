@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from learners.models.whip.settings import Shape
-from learners.models.whip.trees import Examples, group_of
+from learners.trees import Examples, group_of
 
 #: Inputs are cut off at this many standard deviations, so that one unlike any in training cannot run away.
 _FARTHEST = 6

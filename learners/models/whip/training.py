@@ -18,8 +18,8 @@ from learners.models.whip.features import Block, blocks
 from learners.models.whip.nets import Nets
 from learners.models.whip.settings import Settings, Shape
 from learners.models.whip.tables import Tables
-from learners.models.whip.trees import Examples, Forest
 from learners.tasks.member_vote.scopes import codes
+from learners.trees import Examples, Forest
 from learners.view import View
 
 FOLDS = 5

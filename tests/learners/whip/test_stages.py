@@ -6,7 +6,7 @@ import torch
 from learners.models.whip.nets import Nets
 from learners.models.whip.reasons import reasons
 from learners.models.whip.settings import Shape
-from learners.models.whip.trees import Examples, Forest
+from learners.trees import Examples, Forest
 
 RANDOM = np.random.default_rng(0)
 INPUTS = pd.DataFrame(RANDOM.normal(size=(3000, 3)), columns=["side.a", "side.b", "topic.noise"])
