@@ -17,7 +17,7 @@ from learners.models.whip.features import blocks
 from learners.models.whip.reasons import reasons
 from learners.models.whip.tables import Tables
 from learners.models.whip.training import Stages, Trainer
-from learners.tasks.member_vote import metrics
+from learners.tasks.member_vote import metrics, ways
 from learners.tasks.member_vote.counts import Spread, whip_counts
 from learners.view import View
 
@@ -51,8 +51,13 @@ class Whip:
         return cls(stages, spread, settings, {"roll_calls": len(trainer.questions), "validation": scores})
 
     def predict(self, view: View, questions: pd.DataFrame, workspace: Workspace) -> Predictions:
-        members = _predict(self.stages, view, questions, workspace, "predict")
-        return Predictions(members.drop(columns="party"), whip_counts(view, questions, members, self.spread))
+        if "ways" in questions:
+            put = ways.each_way(questions)
+            each = ways.by_question(put, _predict(self.stages, view, put, workspace, "predict"))
+            members = ways.blended(each)
+        else:
+            members = each = _predict(self.stages, view, questions, workspace, "predict")
+        return Predictions(members.drop(columns="party"), whip_counts(view, questions, each, self.spread))
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)

@@ -8,6 +8,7 @@ drawn the same way, and a party that is expected to be thin may stay away as one
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby, pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -64,6 +65,8 @@ class _Poll:
     parties: list[str | None]
     p_yes: np.ndarray
     p_vote: np.ndarray
+    #: That the question is put in this way.
+    chance: float = 1
 
 
 def whip_counts(
@@ -72,29 +75,32 @@ def whip_counts(
     """question, expected_yes, low, high, p_pass, needed. Roll calls that list only some voters get no count.
 
     ``members`` has question, legislator and p_yes (given a yes or no vote) for every seat. Where it has no
-    ``party`` or ``p_vote``, they come from the view and from each member's recent attendance.
+    ``party`` or ``p_vote``, they come from the view and from each member's recent attendance. It may have
+    a row for each ``way`` of putting a question, with its ``chance``. Questions with an ``other`` requirement
+    also get ``p_pass_other``, the chance that the same count meets it.
     """
     if "party" not in members:
         members = members.merge(view.seats(questions), on=["question", "legislator"])
     if "p_vote" not in members:
         members = members.assign(p_vote=turnout(view, questions, members))
-    rows, asked = [], questions.set_index("id").to_dict("index")
-    for poll in _polls(questions, members):
-        says_yes, votes = _simulate(poll, spread or Spread(), DRAWS)
-        expected = float(poll.p_yes @ poll.p_vote)
+    rows, others, asked = [], {}, questions.set_index("id").to_dict("index")
+    for id, ways in groupby(_polls(questions, members), lambda poll: poll.question):
+        polls, question = list(ways), asked[id]
+        says_yes, votes = _simulate_ways(polls, spread or Spread())
+        expected = float(sum(poll.chance * (poll.p_yes @ poll.p_vote) for poll in polls))
         low, high = _interval(says_yes.sum(axis=0, dtype=np.int32))
-        passed, needed = _carried(view, asked[poll.question], poll, says_yes, votes)
-        # Half a draw each way: a finite simulation never shows that anything is certain.
-        p_pass = (passed.sum() + 0.5) / (DRAWS + 1)
-        low, high = min(low, round(expected)), max(high, round(expected))
-        rows.append((poll.question, expected, low, high, p_pass, int(np.median(needed))))
-    return pd.DataFrame(rows, columns=COLUMNS)
+        p_pass, needed = _carried(view, question, polls[0], says_yes, votes)
+        rows.append((id, expected, min(low, round(expected)), max(high, round(expected)), p_pass, needed))
+        if other := question.get("other"):
+            others[id] = _carried(view, question | {"requirement": other}, polls[0], says_yes, votes)[0]
+    counts = pd.DataFrame(rows, columns=COLUMNS)
+    return counts.assign(p_pass_other=counts["question"].map(others)) if others else counts
 
 
 def _carried(
     view: View, question: dict[Any, Any], poll: _Poll, says_yes: np.ndarray, votes: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """For each draw: the chance that the question is carried, and the yes votes that it needs."""
+) -> tuple[float, int]:
+    """The chance that the question is carried, and the yes votes that it needs at the usual turnout."""
     requirement: Requirement = question["requirement"]
     yes, voting = says_yes.sum(axis=0, dtype=np.int32), votes.sum(axis=0, dtype=np.int32)
     seats = view.rules.chamber(question["chamber"]).seats_on(question["date"].date())
@@ -105,7 +111,9 @@ def _carried(
         # Whoever breaks a tie votes as most of their party did.
         own = poll.party == poll.parties.index(holder["party"])
         casting_vote = 2 * says_yes[own].sum(axis=0) > votes[own].sum(axis=0)
-    return (yes >= needed) + requirement.is_tie(yes, voting - yes, needed) * casting_vote, needed
+    passed = (yes >= needed) + requirement.is_tie(yes, voting - yes, needed) * casting_vote
+    # Half a draw each way: a finite simulation never shows that anything is certain.
+    return (passed.sum() + 0.5) / (DRAWS + 1), int(np.median(needed))
 
 
 def turnout(view: View, questions: pd.DataFrame, members: pd.DataFrame) -> np.ndarray:
@@ -133,12 +141,16 @@ def _polls(questions: pd.DataFrame, members: pd.DataFrame) -> Iterator[_Poll]:
     names = [*sorted(party.cat.categories), None]
     party = party.cat.reorder_categories(names[:-1]).cat.codes.to_numpy()
     p_yes, p_vote = members["p_yes"].to_numpy(float), members["p_vote"].to_numpy(float)
+    way = pd.factorize(members["way"])[0] if "way" in members else np.zeros(len(members), int)
+    chance = members["chance"].to_numpy(float) if "way" in members else np.ones(len(members))
     for question in questions.loc[~questions["partial"], "id"]:
-        if question in rows_of:
-            rows = rows_of[question]
+        seats = rows_of.get(question, [])
+        for one in np.unique(way[seats]):
+            rows = seats[way[seats] == one]
             rows = rows[np.lexsort((p_vote[rows], p_yes[rows], party[rows]))]
             codes, places = np.unique(party[rows], return_inverse=True)
-            yield _Poll(question, places, [names[code] for code in codes], p_yes[rows], p_vote[rows])
+            parties = [names[code] for code in codes]
+            yield _Poll(question, places, parties, p_yes[rows], p_vote[rows], chance[rows[0]])
 
 
 @lru_cache(maxsize=16)
@@ -166,6 +178,17 @@ def _simulate(poll: _Poll, spread: Spread, draws: int) -> tuple[np.ndarray, np.n
     p_vote = np.minimum(poll.p_vote / takes_part[poll.party], 1)
     votes = present & _draw(p_vote, poll.party, spread.turnout, spread.chamber, 0, draws)
     return votes & _draw(poll.p_yes, poll.party, spread.side, spread.chamber, 2, draws), votes
+
+
+def _simulate_ways(polls: list[_Poll], spread: Spread) -> tuple[np.ndarray, np.ndarray]:
+    """Each way of putting one question gets its share of the draws."""
+    ends = np.rint(DRAWS * np.cumsum([0, *(poll.chance for poll in polls)])).astype(int)
+    drawn = [
+        np.stack(_simulate(poll, spread, DRAWS))[..., start:stop]
+        for poll, (start, stop) in zip(polls, pairwise(ends), strict=True)
+    ]
+    says_yes, votes = np.concatenate(drawn, axis=-1)
+    return says_yes, votes
 
 
 def _interval(yes: np.ndarray) -> tuple[int, int]:
