@@ -107,6 +107,7 @@ class Connection:
         start: Day | None = None,
         end: Day | None = None,
         draft: PathLike | None = None,
+        as_of: Day | None = None,
         progress: Progress = no_progress,
         **asked: Any,
     ) -> PredictResult:
@@ -115,7 +116,9 @@ class Connection:
         The other keywords are the command's options, such as ``run``, ``chamber`` and ``kind``.
         """
         drafted = read_draft(Path(draft)) if draft else None
-        request = PredictRequest(model=model, start=_day(start), end=_day(end), draft=drafted, **asked)
+        request = PredictRequest(
+            model=model, start=_day(start), end=_day(end), draft=drafted, as_of=_day(as_of), **asked
+        )
         result = predict(self._with_worker(), request, progress)
         _warn(result.warnings)
         return result

@@ -75,7 +75,10 @@ def publish(graph: Graph, job: str, run: str, ids: Sequence[str], data_version: 
 
 
 def mark_latest(tx: ManagedTransaction, ids: Sequence[str]) -> None:
-    """Set ``latest`` and ``current`` on these forecasts and on their run's others for the same subjects."""
+    """Set ``latest`` and ``current`` on these forecasts and on their run's others for the same subjects.
+
+    A hindcast is neither, and displaces none.
+    """
     tx.run(
         """
         UNWIND $ids AS id
@@ -83,9 +86,9 @@ def mark_latest(tx: ManagedTransaction, ids: Sequence[str]) -> None:
         MATCH (changed)-[:FOR*0..2]-(f) WHERE f.run = changed.run
         WITH DISTINCT f
         MATCH (r)-[:MADE]->(f)
-        WITH r, f, EXISTS { (f)-[:FOR]->() } AND NOT EXISTS {
+        WITH r, f, f.hindcast IS NULL AND EXISTS { (f)-[:FOR]->() } AND NOT EXISTS {
           (f)-[:FOR]->(subject)<-[:FOR]-(rival)
-          WHERE rival.run = f.run AND rival.confirmed_at > f.confirmed_at
+          WHERE rival.run = f.run AND rival.confirmed_at > f.confirmed_at AND rival.hindcast IS NULL
             AND (subject:RollCall OR rival.chamber = f.chamber AND rival.kind = f.kind)
         } AS latest
         SET f.latest = latest, f.current = latest AND r.current
@@ -162,9 +165,10 @@ UNWIND $ids AS id MATCH (f:Forecast {{id: id}}) USING INDEX f:Forecast(id) WHERE
 CALL (f) {{
   WITH f WHERE f.mode = 'backtest' MATCH (r:RollCall {{id: f.subject}}) CREATE (f)-[:FOR]->(r)
 }}
-WITH f WHERE f.mode = 'ahead'
+WITH f WHERE f.mode = 'ahead' OR f.hindcast
 {MEASURE}
-SET f.known_roll_calls = [(r:RollCall)-[:ON]->(subject) WHERE r.date >= date($now) | r.id]
+SET f.known_roll_calls =
+  [(r:RollCall)-[:ON]->(subject) WHERE r.date >= date($now) AND f.hindcast IS NULL | r.id]
 CREATE (f)-[:FOR]->(subject)
 """
 

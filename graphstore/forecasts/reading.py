@@ -20,6 +20,8 @@ class Forecast(Node, frozen=True, kw_only=True):
     title: str | None = None
     #: The day whose knowledge it uses.
     as_of: dt.date
+    #: A backtest of a bill: what would have been forecast on the morning of ``as_of``.
+    hindcast: bool | None = None
     chamber: str
     kind: str | None = None
     threshold: str | None = None
@@ -28,6 +30,9 @@ class Forecast(Node, frozen=True, kw_only=True):
     low: int | None = None
     high: int | None = None
     p_pass: float | None = None
+    #: For passage, the same count under a suspension's threshold; for a suspension, under that of passage.
+    other_threshold: str | None = None
+    p_pass_other: float | None = None
     #: The yes votes that carry it at the expected turnout, and the rule behind that in words.
     needed: int | None = None
     rule: str | None = None
@@ -51,6 +56,12 @@ class Forecast(Node, frozen=True, kw_only=True):
     covered: bool | None = None
     outcome_correct: bool | None = None
 
+    def p_pass_on(self, kind: str | None, threshold: str | None) -> float | None:
+        """The chance that it gave to a vote of this kind and threshold."""
+        if kind == self.kind or threshold in (None, self.threshold):
+            return self.p_pass
+        return self.p_pass_other if threshold == self.other_threshold else None
+
 
 def read(graph: Graph, ids: Sequence[str]) -> list[Forecast]:
     rows = graph.read("UNWIND $ids AS id MATCH (f:Forecast {id: id}) RETURN f", ids=list(ids))
@@ -72,7 +83,10 @@ def members(graph: Graph, id: str) -> list[Row]:
 
 
 def up_to_date(graph: Graph, run: str, data_version: str, questions: Sequence[Row]) -> dict[str, str]:
-    """By subject, what ``run`` has made of these questions (id, chamber, kind) from this very data."""
+    """By subject, what ``run`` has made of these questions from this very data.
+
+    Each has id, chamber and kind, and a hindcast has its day.
+    """
     rows = graph.read(
         """
         UNWIND $questions AS question
@@ -80,6 +94,7 @@ def up_to_date(graph: Graph, run: str, data_version: str, questions: Sequence[Ro
         USING INDEX f:Forecast(subject)
         WHERE f.run = $run AND f.data_version = $data_version AND f.chamber = question.chamber
           AND coalesce(f.kind, '') = coalesce(question.kind, '')
+          AND CASE WHEN f.hindcast THEN coalesce(f.as_of = question.day, false) ELSE question.day IS NULL END
         RETURN f.subject AS subject, f.id AS id
         """,
         run=run,

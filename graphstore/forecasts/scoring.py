@@ -31,6 +31,8 @@ class Outcome:
     choices: dict[str, str]
     partial: bool
     official_yes: int | None
+    kind: str | None
+    threshold: str | None
 
     def choice(self, member: str) -> str | None:
         """Someone who sat and is not listed was absent, unless the list is partial."""
@@ -42,15 +44,14 @@ def outcomes(graph: Graph, roll_calls: Iterable[str]) -> dict[str, Outcome]:
         """
         UNWIND $ids AS id MATCH (r:RollCall {id: id})
         CALL (r) { MATCH (l)-[v:VOTED]->(r) RETURN collect(l.id) AS voters, collect(v.choice) AS choices }
-        RETURN r.id, r.digest, r.date, r.result, voters, choices, r.partial, r.official_yes
+        RETURN r.id, r.digest, r.date, r.result, voters, choices, coalesce(r.partial, false), r.official_yes,
+               r.kind, r.threshold
         """,
         ids=list(roll_calls),
     )
     return {
-        id: Outcome(
-            id, digest, native(date), result, dict(zip(voters, choices, strict=True)), bool(partial), official
-        )
-        for id, digest, date, result, voters, choices, partial, official in records
+        id: Outcome(id, digest, native(date), result, dict(zip(voters, choices, strict=True)), *rest)
+        for id, digest, date, result, voters, choices, *rest in records
     }
 
 
@@ -81,6 +82,8 @@ def scores(
     found["brier"] = float(((p - yes) ** 2).mean())
     if forecast.low is not None and forecast.high is not None:
         found["covered"] = forecast.low <= actual_yes <= forecast.high
-    if forecast.p_pass is not None and outcome.result in ("passed", "failed"):
-        found["outcome_correct"] = (forecast.p_pass >= 0.5) == (outcome.result == "passed")
+    own = forecast.subject == outcome.roll_call
+    p_pass = forecast.p_pass if own else forecast.p_pass_on(outcome.kind, outcome.threshold)
+    if p_pass is not None and outcome.result in ("passed", "failed"):
+        found["outcome_correct"] = (p_pass >= 0.5) == (outcome.result == "passed")
     return found

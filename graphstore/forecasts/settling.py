@@ -6,6 +6,7 @@ from graphstore.connection import Graph, Row
 from graphstore.forecasts.publishing import MEASURE, mark_latest
 from graphstore.forecasts.reading import Forecast
 from graphstore.forecasts.scoring import UNSCORED, Outcome, outcomes, scores
+from graphstore.vocabulary import PASSAGE_KINDS
 
 BATCH = 50
 
@@ -17,19 +18,21 @@ RETURN f.id AS id, r.id AS roll_call
 """
 
 _BACKTESTS = f"""
-MATCH (f:Forecast {{legislature: $legislature, mode: 'backtest'}})
+MATCH (f:Forecast {{legislature: $legislature, mode: 'backtest'}}) WHERE f.hindcast IS NULL
 OPTIONAL MATCH (r:RollCall {{id: f.subject}})
 {_STALE}
 """
 
 # A roll call has a day but no time, so one on the forecast's own day counts unless it was known by then.
+# Nobody knows beforehand whether a bill will be passed under suspension, so either vote answers both kinds.
 _MADE_AHEAD = f"""
-MATCH (f:Forecast {{legislature: $legislature, mode: 'ahead'}})
+MATCH (f:Forecast {{legislature: $legislature}}) WHERE f.mode = 'ahead' OR f.hindcast
 OPTIONAL CALL (f) {{
   {MEASURE}
   MATCH (r:RollCall)-[:ON]->(subject)
-  WHERE r.date >= date(f.made_at) AND NOT r.id IN coalesce(f.known_roll_calls, [])
-    AND r.chamber = f.chamber AND r.kind = f.kind AND r.partial IS NULL
+  WHERE r.date >= CASE WHEN f.hindcast THEN f.as_of ELSE date(f.made_at) END
+    AND NOT r.id IN coalesce(f.known_roll_calls, []) AND r.chamber = f.chamber AND r.partial IS NULL
+    AND (r.kind = f.kind OR r.kind IN $passage AND f.kind IN $passage)
   RETURN r ORDER BY r.date, r.order, r.id LIMIT 1
 }}
 {_STALE}
@@ -52,9 +55,8 @@ def settle(graph: Graph, legislature: str) -> int:
     What was predicted is never touched: only ``FOR``, ``actual`` and the scores.
     """
     with graph.locked():
-        stale = [
-            row for cypher in (_BACKTESTS, _MADE_AHEAD) for row in graph.read(cypher, legislature=legislature)
-        ]
+        params = {"legislature": legislature, "passage": list(PASSAGE_KINDS)}
+        stale = [row for cypher in (_BACKTESTS, _MADE_AHEAD) for row in graph.read(cypher, **params)]
         for first in range(0, len(stale), BATCH):
             _rescore(graph, {row["id"]: row["roll_call"] for row in stale[first : first + BATCH]})
     return len(stale)

@@ -23,10 +23,10 @@ ORDER BY date DESC, r.order DESC
 """
 _FORECASTS = """
 CALL () {
-  MATCH (f:Forecast {subject: $id}) WHERE f.roll_call IS NULL RETURN f
-  UNION MATCH (f:Forecast)-[:FOR]->(:RollCall {id: $id}) RETURN f
+  MATCH (f:Forecast {subject: $id}) WHERE f.roll_call IS NULL AND $kind IN [f.kind, ''] RETURN f
+  UNION MATCH (f:Forecast)-[:FOR]->(r:RollCall {id: $id}) WHERE $kind IN [f.kind, r.kind, ''] RETURN f
 }
-WITH f WHERE $model IN [f.model, ''] AND $chamber IN [f.chamber, ''] AND $kind IN [f.kind, '']
+WITH f WHERE $model IN [f.model, ''] AND $chamber IN [f.chamber, ''] AND f.hindcast IS NULL
 RETURN f.id AS id, f.run AS run, f.model AS model, f.current AS current, f.mode AS mode, f.chamber AS chamber,
        f.kind AS kind, f.notes AS notes
 ORDER BY f.latest DESC, f.made_at DESC, id

@@ -38,6 +38,10 @@ def predict(
     kind: Annotated[
         str | None, typer.Option(metavar="NAME", help="The kind of vote. Default for a bill: passage.")
     ] = None,
+    as_of: Annotated[
+        date | None,
+        date_option("--as-of", "Forecast a bill from what was known that morning, as a backtest."),
+    ] = None,
     legislature: Legislature = None,
     as_json: Json = False,
 ) -> None:
@@ -54,6 +58,7 @@ def predict(
         run=run,
         chamber=chamber,
         kind=kind,
+        as_of=as_of,
     )
     settings = started(redis=True, worker=True)
     with following(f"Predicting with {model}") as progress:

@@ -9,12 +9,15 @@
 // $to: date?                  The last day.
 
 MATCH (f:Forecast) WHERE f.votes > 0 AND NOT f.in_sample
-  AND CASE WHEN $run IS NULL THEN f.mode = 'ahead' OR f.current ELSE f.run = $run END
+  AND CASE WHEN $run IS NOT NULL THEN f.run = $run
+           WHEN f.hindcast THEN EXISTS { (:Run {current: true})-[:MADE]->(f) }
+           ELSE f.mode = 'ahead' OR f.current END
   AND ($legislature IS NULL OR f.legislature = $legislature) AND ($model IS NULL OR f.model = $model)
 MATCH (f)-[:FOR]->(r:RollCall)
 WHERE r.duplicate IS NULL AND $from <= r.date <= $to AND ($session IS NULL OR r.session = $session)
 WITH f, r ORDER BY f.made_at DESC
-WITH f.legislature AS legislature, f.model AS model, f.mode AS mode, r, collect(f)[0] AS f
+WITH f.legislature AS legislature, f.model AS model, CASE WHEN f.hindcast THEN 'as-of' ELSE f.mode END AS mode,
+     r, collect(f)[0] AS f
 
 UNWIND range(0, 9) AS band
 WITH legislature, model, mode, band, sum(f.bin_votes[band]) AS votes, sum(f.bin_yes[band]) AS yes,

@@ -15,6 +15,7 @@ from graphstore.connection import Graph
 from graphstore.forecasts import Forecast
 from graphstore.operations.runs import Run
 from graphstore.stored import as_json
+from graphstore.vocabulary import PASSAGE_KINDS
 from learners.model import LearnerError, Predictions, Progress
 from learners.tasks.member_vote.notes import notes
 from workers.flows.predict.questions import Asked
@@ -109,15 +110,17 @@ def _round_of(asked: Asked, question: dict[Any, Any]) -> int:
     if asked.mode != "ahead":
         return 0
     known = asked.view.questions()
-    keys = ["measure", "chamber", "kind"]
-    return int((known[keys] == [question[key] for key in keys]).all(axis=1).sum())
+    kinds = PASSAGE_KINDS if question["kind"] in PASSAGE_KINDS else [question["kind"]]
+    same = (known["measure"] == question["measure"]) & (known["chamber"] == question["chamber"])
+    return int((same & known["kind"].isin(kinds)).sum())
 
 
 def _forecast(run: Run, asked: Asked, question: dict[Any, Any], said: Any, **figures: Any) -> Forecast:
     """Its id is a hash of the run, the question and what it says, so that saying it again adds nothing."""
     about = {key: question[key] for key in ("chamber", "kind", "threshold")}
-    digest = hashlib.sha256(as_json([run.id, asked.mode, question["id"], about, said]).encode()).hexdigest()
     day = question["date"].date()
+    said = [*said, day] if asked.hindcast else said
+    digest = hashlib.sha256(as_json([run.id, asked.mode, question["id"], about, said]).encode()).hexdigest()
     return Forecast(
         id=f"{run.legislature}:forecast:{digest[:20]}",
         legislature=run.legislature,
@@ -127,6 +130,7 @@ def _forecast(run: Run, asked: Asked, question: dict[Any, Any], said: Any, **fig
         subject=question["id"],
         title=question["question"],
         as_of=day,
+        hindcast=asked.hindcast or None,
         in_sample=asked.mode == "backtest" and run.last_trained is not None and day <= run.last_trained,
         **about,
         **figures,

@@ -39,7 +39,12 @@ def predict(settings: Settings, request: PredictRequest, progress: Progress = no
             warnings += filter(None, [discrepancy(graph, made[0].roll_call)])
     if len(made) == 1 or any(forecast.mode != "backtest" for forecast in made):
         warnings += dict.fromkeys(note for forecast in made for note in forecast.notes or ())
-    if seen := sum(forecast.in_sample for forecast in made):
+    if any(forecast.hindcast and forecast.in_sample for forecast in made):
+        warnings.append(
+            f"the run was trained up to {chosen.trained_until}, so it knows what happened after "
+            f"{request.as_of}: this flatters the model, and no scoreboard counts it"
+        )
+    elif seen := sum(forecast.in_sample for forecast in made):
         warnings.append(
             f"the run was trained up to {chosen.trained_until}, so {seen} of these backtests are in sample: "
             "they flatter the model, and no scoreboard counts them"

@@ -1,6 +1,6 @@
 """From what a user asks to predict, to the questions that a model answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -17,16 +17,19 @@ class Asked:
     mode: Mode
     view: View
     questions: pd.DataFrame
+    #: Votes still to come, as they were seen on an earlier morning.
+    hindcast: bool = False
 
     def only(self, rows: slice | pd.Series) -> "Asked":
-        return Asked(self.mode, self.view, self.questions[rows].reset_index(drop=True))
+        return replace(self, questions=self.questions[rows].reset_index(drop=True))
 
 
 def ask(view: View, request: PredictRequest) -> Asked:
     if request.draft:
-        return Asked("draft", *ask_draft(view, request.draft, request.today, request.chamber, request.kind))
+        return Asked("draft", *ask_draft(view, request.draft, request.day, request.chamber, request.kind))
     if request.measures:
-        return Asked("ahead", view, _pending(view, request))
+        hindcast = request.as_of is not None
+        return Asked("backtest" if hindcast else "ahead", view, _pending(view, request), hindcast)
     return Asked("backtest", view, _roll_calls(view, request))
 
 
@@ -34,7 +37,7 @@ def _pending(view: View, request: PredictRequest) -> pd.DataFrame:
     found = []
     for measure in request.measures:
         try:
-            found.append(view.pending(measure, request.today, request.chamber, request.kind))
+            found.append(view.pending(measure, request.day, request.chamber, request.kind))
         except LearnerError:
             if not request.lenient:
                 raise

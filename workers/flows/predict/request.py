@@ -31,6 +31,8 @@ class PredictRequest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=Tr
     run: str | None = None
     chamber: str | None = None
     kind: str | None = None
+    #: Forecast a bill or a draft from what was known on the morning of this day.
+    as_of: dt.date | None = None
 
     #: Ids of bills and motions to forecast ahead, or of roll calls to backtest. ``resolved`` finds them.
     measures: tuple[str, ...] = ()
@@ -46,7 +48,18 @@ class PredictRequest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=Tr
             raise RequestError("give one of --bill, --motion, --roll-call, --from and --to, or --draft")
         if self.start and self.end and self.start > self.end:
             raise RequestError(f"--from {self.start} is after --to {self.end}")
+        if self.as_of and (self.roll_call or self.motion or self.start or self.end):
+            raise RequestError(
+                "--as-of goes with --bill or --draft: a roll call is backtested on its own day"
+            )
+        if self.as_of and self.as_of > self.today:
+            raise RequestError(f"--as-of {self.as_of} is still to come: leave it out to forecast from today")
         _kind(self.kind)
+
+    @property
+    def day(self) -> dt.date:
+        """The day whose knowledge a forecast of a vote still to come uses."""
+        return self.as_of or self.today
 
 
 def resolved(graph: Graph, request: PredictRequest) -> tuple[Run, PredictRequest, list[str]]:
@@ -104,6 +117,11 @@ def _kind(typed: str | None) -> str | None:
 def _about(graph: Graph, request: PredictRequest, subject: resolve.Match) -> tuple[PredictRequest, list[str]]:
     if subject.label == "RollCall":
         return replace(request, roll_calls=(subject.id,)), []
+    if request.as_of:
+        first = subjects.first_day(graph, subject.label, subject.id)
+        if first and request.as_of < first:
+            raise RequestError(f"{subject.id} was introduced on {first}, after --as-of {request.as_of}")
+        return replace(request, measures=(subject.id,)), []
     held = subjects.roll_calls_on(graph, subject.label, subject.id, request.chamber, request.kind)
     if held and subject.label == "Motion":
         warning = f"{subject.id} has been voted on, so this is a backtest of {', '.join(held)}"

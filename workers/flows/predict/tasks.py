@@ -33,6 +33,7 @@ class Predicted(msgspec.Struct, frozen=True):
     forecasts: list[str]
     #: Questions for which the model predicted nobody.
     skipped: int
+    hindcast: bool = False
 
 
 class Written(msgspec.Struct, frozen=True):
@@ -59,7 +60,11 @@ def predict(job: Job, snapshot: Exported, request: PredictRequest) -> Predicted:
     job.progress("loading the snapshot", 0, 0)
     asked = ask(snapshots.view(job.storage, snapshot.name), request)
     questions = asked.questions
-    keys = questions[["id", "chamber", "kind"]].to_dict("records")
+    keys = (
+        questions[["id", "chamber", "kind"]]
+        .assign(day=request.as_of if asked.hindcast else None)
+        .to_dict("records")
+    )
     ids = forecasts.up_to_date(job.graph, run.id, snapshot.data_version, keys)
     wanted = asked.only(~questions["id"].isin(ids))
     name = f"{job.scratch}/{job.key}"
@@ -72,7 +77,7 @@ def predict(job: Job, snapshot: Exported, request: PredictRequest) -> Predicted:
     if not ids and not request.lenient:
         raise JobError(f"{run.model} has nobody to predict here; tec predicts only members who spoke")
     answered = [ids[id] for id in questions["id"] if id in ids]
-    return Predicted(name, snapshot.data_version, answered, len(questions) - len(ids))
+    return Predicted(name, snapshot.data_version, answered, len(questions) - len(ids), asked.hindcast)
 
 
 @task("write-back")
@@ -83,7 +88,7 @@ def write_back(job: Job, predicted: Predicted, run: str) -> Written:
     job.progress("publishing", 0, 0)
     with graph.locked():
         forecasts.publish(graph, stager, run, predicted.forecasts, predicted.data_version)
-        if data_version(graph, legislature) != predicted.data_version:
+        if predicted.hindcast or data_version(graph, legislature) != predicted.data_version:
             forecasts.settle(graph, legislature)
     return Written(predicted.forecasts, created, predicted.skipped)
 
