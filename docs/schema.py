@@ -37,8 +37,8 @@ def page() -> str:
         "is `FOR` its bill or motion, and later also `FOR` the roll call. "
         "[TEC](tec.md#what-influenced-a-prediction) adds its attention to `PREDICTED`.",
         "## Nodes",
-        "Every node that ingest makes has these, except that a text has no `legislature`. Runs and forecasts "
-        "have the first two.",
+        "Every node that ingest makes has these, except that a text has no `legislature`. Actions, runs and "
+        "forecasts have the first two.",
         table("Property", schema.COMMON),
         *map(node, schema.NODES),
         "## Kinds of roll call",

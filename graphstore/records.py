@@ -16,14 +16,25 @@ import datetime as dt
 import hashlib
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any, ClassVar, get_args
+from typing import Any, ClassVar, NamedTuple, get_args
 
 import msgspec
 from msgspec import Struct
 
 from graphstore.rules import Rules
-from graphstore.shape import Link, Shape
-from graphstore.vocabulary import PASSAGE_KINDS, Choice, Kind, Result, Role, TextKind, Threshold
+from graphstore.shape import Link, Part, Shape
+from graphstore.vocabulary import (
+    PASSAGE_KINDS,
+    Choice,
+    Event,
+    Kind,
+    Result,
+    Role,
+    SeatRole,
+    Sort,
+    TextKind,
+    Threshold,
+)
 
 
 class Membership(Struct, frozen=True, array_like=True):
@@ -53,6 +64,43 @@ class Sponsorship(Struct, frozen=True, array_like=True):
     start: dt.date | None = None
     end: dt.date | None = None
     inferred: bool = False
+    #: For a cosponsor with no ``start``, the store fills in the day on which they were first loaded.
+    known: dt.date | None = None
+
+
+class Action(Struct, frozen=True, array_like=True):
+    """Something that was done with a bill."""
+
+    date: dt.date
+    event: Event
+    text: str | None = None
+    chamber: str | None = None
+    #: Those that acted or, the leading one first, that it was referred to.
+    committees: tuple[str, ...] = ()
+    #: Of a counted vote, in committee or on the floor.
+    yes_count: int | None = None
+    no_count: int | None = None
+
+    @property
+    def committee(self) -> str | None:
+        return next(iter(self.committees), None)
+
+
+class Referral(NamedTuple):
+    committee: str
+    date: dt.date
+    order: int
+
+
+class Seat(Struct, frozen=True, array_like=True):
+    """Days on a committee in one role and rank, both ends included."""
+
+    legislator: str
+    role: SeatRole = "member"
+    #: By seniority on their own side, from 1.
+    rank: int | None = None
+    start: dt.date | None = None
+    end: dt.date | None = None
 
 
 class Vote(Struct, frozen=True, array_like=True, gc=False, cache_hash=True):
@@ -67,7 +115,7 @@ class Vote(Struct, frozen=True, array_like=True, gc=False, cache_hash=True):
 
 
 _SPONSORS = Link(
-    "sponsors", "SPONSORED", "Legislator", True, "legislator", properties=("role", "from", "to", "inferred")
+    "sponsors", "SPONSORED", "Legislator", True, "legislator", ("role", "from", "to", "inferred", "known")
 )
 
 
@@ -81,6 +129,10 @@ class Entity(Struct, frozen=True, omit_defaults=True, tag=True, cache_hash=True)
     def derived(self) -> dict[str, Any]:
         """The node's properties that are not simply a field."""
         return {}
+
+    def undated(self) -> list[str]:
+        """Names for what it says with no date. The store remembers the day on which each was first loaded."""
+        return []
 
 
 class _Body(Entity, frozen=True):
@@ -188,16 +240,80 @@ class Office(Entity, frozen=True):
     legislator: str | None = None
 
 
+class Committee(Entity, frozen=True):
+    """A roster lists who sits at one moment. Its seats last until the next roster of the same series."""
+
+    SHAPE = Shape(
+        {"name": "", "chamber": "id; a joint committee has none", "parent": "id, for a subcommittee"},
+        links=(Link("seats", "SAT_ON", "Legislator", True, "legislator", ("from", "to", "role", "rank")),),
+        shared=True,
+    )
+
+    name: str | None = None
+    chamber: str | None = None
+    parent: str | None = None
+    seats: tuple[Seat, ...] = ()
+    #: Names the series, where ``seats`` come from a roster. A committee that one leaves out has no members.
+    roster: str | None = None
+    #: The roster's day. With none, the day on which it was first loaded.
+    listed: dt.date | None = None
+
+    def derived(self) -> dict[str, Any]:
+        return {"name": self.name or self.id.partition(":")[2]}
+
+    def undated(self) -> list[str]:
+        if self.roster:
+            return [] if self.listed else [self.roster]
+        return [f"{seat.legislator} {seat.role}" for seat in self.seats if not seat.start]
+
+
 class Bill(Entity, frozen=True):
+    """The ``actions`` of all claims are joined. Where it stands is worked out from them and from its votes."""
+
     SHAPE = Shape(
         {
             "title": "",
             "titled_later": "true if `title` may date from after a vote on it, so that models do not get it",
             "introduced": "",
             "chamber": "id of the chamber it began in",
+            "session": "id",
+            "sort": "bill, joint-resolution, concurrent-resolution or resolution",
+            "stated_sort": "the sort that a file gives; else it comes from the [rules](rules.md)",
+            "stage": "how far it has come: see [A bill's path](paths.md)",
+            "stage_date": "the day it reached that stage",
+            "live": "true or false, as of the last ingest: it has not been enacted, adopted, failed or lapsed",
+            "live_until": "the last day on which it can be live. Test this too, since no ingest marks that day",
+            "blocked": "true or false: a lost vote or a veto has stopped it, and nothing has revived it",
+            "awaits": "passage, concurrence, conference, override or executive; none once it is decided",
+            "next_chamber": "id of the chamber that votes next",
+            "last_action": "in the source's words",
+            "last_action_date": "",
         },
-        links=(_SPONSORS, Link("subject_ids", "ABOUT", "Subject")),
-        indexes=(("introduced",), ("placeholder",)),
+        links=(
+            _SPONSORS,
+            Link("subject_ids", "ABOUT", "Subject"),
+            Link("session", "IN", "Session"),
+            Link("referrals", "REFERRED_TO", "Committee", through="committee", properties=("date", "order")),
+        ),
+        parts=(
+            Part(
+                "actions",
+                "HAD",
+                "Action",
+                {
+                    "date": "",
+                    "order": "its place among the bill's actions",
+                    "event": "what it was: see [A bill's path](paths.md#events)",
+                    "stage": "where it left the bill",
+                    "text": "in the source's words",
+                    "chamber": "id",
+                    "committee": "id",
+                    "yes_count": "of a counted vote, in committee or on the floor",
+                    "no_count": "",
+                },
+            ),
+        ),
+        indexes=(("introduced",), ("placeholder",), ("live",), ("session",)),
     )
 
     title: str | None = None
@@ -207,12 +323,29 @@ class Bill(Entity, frozen=True):
     subjects: tuple[str, ...] = ()
     #: Shown to people where no file has ``title``, which is the one that it was introduced with.
     later_title: str | None = None
+    session: str | None = None
+    sort: Sort | None = None
+    #: In order.
+    actions: tuple[Action, ...] = ()
 
     def derived(self) -> dict[str, Any]:
         return {
             "title": self.title or self.later_title,
             "titled_later": not self.title and bool(self.later_title),
+            "stated_sort": self.sort,
         }
+
+    def undated(self) -> list[str]:
+        return [spell.legislator for spell in self.sponsors if spell.role == "cosponsor" and not spell.start]
+
+    @property
+    def referrals(self) -> tuple[Referral, ...]:
+        """Each committee from the first day on which it had the bill. A committee may write one itself."""
+        first: dict[str, Referral] = {}
+        for action in self.actions:
+            for committee in action.committees:
+                first.setdefault(committee, Referral(committee, action.date, len(first) + 1))
+        return tuple(first.values())
 
     @property
     def subject_ids(self) -> tuple[str, ...]:
@@ -431,7 +564,7 @@ class RollCall(Entity, frozen=True):
 
 #: A record points only to those before it.
 Record = (
-    Party | Chamber | Session | Rulebook | Legislator | Office
+    Party | Chamber | Session | Rulebook | Legislator | Office | Committee
     | Bill | Text | Debate | Motion | Amendment | Speech | RollCall
 )  # fmt: skip
 RECORDS: dict[str, type[Record]] = {kind.__name__: kind for kind in get_args(Record)}

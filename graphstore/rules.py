@@ -1,4 +1,4 @@
-"""A legislature's rules, as data: who sits, who votes on what, and what it takes to carry a question.
+"""A legislature's rules, as data: who sits, who votes on what, what carries a question, and a bill's stages.
 
 Chambers are named without the legislature's prefix, so that one set of rules serves a source under whatever
 name it is loaded. docs/rules.md describes the file in which users state their own.
@@ -13,7 +13,7 @@ import numpy as np
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
-from graphstore.vocabulary import Kind
+from graphstore.vocabulary import Kind, Sort, Stage
 
 #: What a share is a share of. "elected" is the members who sit; "seats" counts vacant seats too.
 Base = Literal["voting", "present", "elected", "seats"]
@@ -24,6 +24,8 @@ Subject = Literal["bill", "amendment", "motion", "nomination"]
 Count = Annotated[int, Meta(ge=1)]
 
 MAJORITY = "1/2"
+_LAWMAKING: tuple[Sort, ...] = ("bill", "joint-resolution")
+_SIGNING_DAYS = 30
 _SHARE_WORDS = {MAJORITY: "a majority", "3/5": "three-fifths", "2/3": "two-thirds", "3/4": "three-quarters"}
 _BASE_WORDS = {
     "voting": "those voting",
@@ -161,17 +163,67 @@ class ChamberRules(_Stated, frozen=True):
         return sizes[-1][1] if sizes else None
 
 
+class PathRule(_Stated, frozen=True):
+    """The stages that some sorts of bill go through. With no ``sorts``, those that can become law."""
+
+    stages: tuple[Stage, ...]
+    sorts: tuple[Sort, ...] = ()
+
+    def __post_init__(self) -> None:
+        if "first-chamber" not in self.stages or "failed" in self.stages:
+            raise ValueError("stages must hold first-chamber, and not failed")
+        if "executive" in self.stages and "enacted" not in self.stages:
+            raise ValueError("stages that hold executive must hold enacted")
+
+
+class Series(_Stated, frozen=True):
+    """What the letters before a bill's number say of it, as "hres" does in ``us:hres45-113``."""
+
+    prefix: str
+    sort: Sort | None = None
+    chamber: str | None = None
+
+
 class Rules(_Stated, frozen=True):
     chambers: tuple[ChamberRules, ...] = ()
     #: Where several hold for a question, the later wins.
     questions: tuple[QuestionRule, ...] = ()
+    #: The later wins here too.
+    paths: tuple[PathRule, ...] = ()
+    series: tuple[Series, ...] = ()
+    #: For how many days after its session a bill that has passed may still be signed.
+    signing_days: Annotated[int, Meta(ge=0, le=365)] | None = None
 
     def over(self, base: "Rules") -> Self:
         """These rules, and those of ``base`` on whatever these leave open."""
         chambers = {chamber.name: chamber for chamber in base.chambers}
         for chamber in self.chambers:
             chambers[chamber.name] = replace(chambers.get(chamber.name, chamber), **_given(chamber))
-        return type(self)(chambers=tuple(chambers.values()), questions=base.questions + self.questions)
+        return type(self)(
+            chambers=tuple(chambers.values()),
+            questions=base.questions + self.questions,
+            paths=base.paths + self.paths,
+            series=base.series + self.series,
+            signing_days=base.signing_days if self.signing_days is None else self.signing_days,
+        )
+
+    def stages(self, sort: str, chambers: int) -> tuple[Stage, ...]:
+        """What lies before a bill of this sort, in a legislature with that many chambers."""
+        for rule in reversed(self.paths):
+            if sort in (rule.sorts or _LAWMAKING):
+                return rule.stages
+        second: tuple[Stage, ...] = ("second-chamber",) if chambers > 1 and sort != "resolution" else ()
+        law: tuple[Stage, ...] = ("executive", "enacted") if sort in _LAWMAKING else ()
+        return ("committee", "first-chamber", *second, *law)
+
+    def series_of(self, bill: str) -> Series:
+        prefix = _letters(re.split(r"\d", local_name(bill), maxsplit=1)[0])
+        return next(
+            (one for one in reversed(self.series) if _letters(one.prefix) == prefix), Series(prefix="")
+        )
+
+    def days_to_sign(self) -> int:
+        return _SIGNING_DAYS if self.signing_days is None else self.signing_days
 
     def chamber(self, chamber: str) -> ChamberRules:
         name = local_name(chamber)
@@ -205,6 +257,10 @@ _CUSTOMARY = (
 def local_name(id: str) -> str:
     """``senate`` for ``us:senate``."""
     return id.partition(":")[2] or id
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text.casefold()))
 
 
 def _found(pattern: str | None, text: str | None) -> bool:

@@ -35,6 +35,7 @@ COMMON = {
 
 NODES: dict[str, dict[str, str]] = {
     **{label: kind.SHAPE.properties for label, kind in RECORDS.items()},
+    **{part.label: part.properties for kind in RECORDS.values() for part in kind.SHAPE.parts},
     "Subject": {"name": ""},
     "Run": {
         "model": "party-matters, tec or whip",
@@ -106,6 +107,7 @@ RELATIONSHIPS: tuple[tuple[str, str, str, str], ...] = (
         for label, kind in RECORDS.items()
         for link in kind.SHAPE.links
     ),
+    *((label, part.type, part.label, "") for label, kind in RECORDS.items() for part in kind.SHAPE.parts),
     ("Legislator", "VOTED", "RollCall", "choice, party, raw, teller, proxy, stated_party"),
     ("Run", "MADE", "Forecast", ""),
     ("Forecast", "FOR", "RollCall|Bill|Motion", ""),
@@ -120,7 +122,10 @@ RELATIONSHIP_PROPERTIES = {
     "delegate": "true for a member who sits but votes only where the [rules](rules.md) allow",
     "cut_short, stated_to": "true where the member [left before](rules.md#who-sits) the end that the source "
     "gives; that end",
-    "role": "sponsor or cosponsor",
+    "role": "sponsor or cosponsor; on `SAT_ON`, chair, vice-chair, ranking-member, ex-officio or member",
+    "known": "for a cosponsor with no `from`, the day on which a file was first loaded with them",
+    "rank": "by seniority on the member's own side of the committee, from 1",
+    "date, order": "the day on which the committee first had the bill; its place among the bill's committees",
     "choice": "yes, no, present, absent, both or other; on `PREDICTED`, the likelier of yes and no",
     "party": "id of the member's party on the day",
     "raw": "the source's word, where it says more than `choice`",

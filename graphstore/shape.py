@@ -34,11 +34,23 @@ class Link:
 
 
 @dataclass(frozen=True)
+class Part:
+    """Nodes that belong to one record's node, and are written and rewritten with it. They count from 1."""
+
+    #: The record's attribute that holds them, in order.
+    attribute: str
+    type: str
+    label: str
+    properties: dict[str, str]
+
+
+@dataclass(frozen=True)
 class Shape:
     #: Each property and its meaning. It holds the record's attribute of that name (``start`` for ``from``,
     #: ``end`` for ``to``), unless the record's ``derived`` gives it or the store works it out later.
     properties: dict[str, str] = field(default_factory=dict)
     links: tuple[Link, ...] = ()
+    parts: tuple[Part, ...] = ()
     indexes: tuple[tuple[str, ...], ...] = ()
     #: No record points to it, so it is never kept as a placeholder.
     leaf: bool = False

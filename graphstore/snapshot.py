@@ -3,7 +3,7 @@
 import datetime as dt
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -35,8 +35,40 @@ COLUMNS: dict[str, dict[str, str]] = {
         **dict.fromkeys(("id", "type", "title", "bill", "debate", "chamber", "kind"), _TEXT),
         "known": _DAY,
     },
-    # role is sponsor or cosponsor. A motion's mover is its sponsor.
-    "sponsorships": {"measure": _TEXT, "legislator": _TEXT, "role": _TEXT, "known": _DAY, "to": _DAY},
+    # role is sponsor or cosponsor. A motion's mover is its sponsor. An undated cosponsor is known from the day
+    # on which they were first loaded, and may have joined long before.
+    "sponsorships": {
+        **dict.fromkeys(("measure", "legislator", "role"), _TEXT),
+        "undated": "bool",
+        **dict.fromkeys(("known", "to"), _DAY),
+    },
+    # title is the one that it was introduced with. A bill is not filed if no source gives its first day: all
+    # that is known of it may be that it came to a vote.
+    "bills": {
+        **dict.fromkeys(("id", "title", "sort", "chamber", "session"), _TEXT),
+        "filed": "bool",
+        "known": _DAY,
+    },
+    # For bills whose first title no file gives: the one that they had on the day they were loaded.
+    "titles": {"bill": _TEXT, "title": _TEXT, "known": _DAY},
+    # In each bill's order. Those from_vote stand for a roll call that no action records. With no count, yes
+    # and no are 0.
+    "actions": {
+        **dict.fromkeys(("bill", "event", "chamber", "committee"), _TEXT),
+        **dict.fromkeys(("yes", "no"), "int64"),
+        "from_vote": "bool",
+        "known": _DAY,
+    },
+    "referrals": {"bill": _TEXT, "committee": _TEXT, "order": "int64", "known": _DAY},
+    "committees": {**dict.fromkeys(("id", "name", "chamber", "parent"), _TEXT), "known": _DAY},
+    # A rank of 0 is none.
+    "committee_seats": {
+        **dict.fromkeys(("legislator", "committee", "role"), _TEXT),
+        "rank": "int64",
+        **dict.fromkeys(("known", "to"), _DAY),
+    },
+    # ends is the last day as it was fixed beforehand, if a source states one.
+    "sessions": {"id": _TEXT, "ends": _DAY, "known": _DAY},
     "texts": {"bill": _TEXT, "kind": _TEXT, "text": _TEXT, "known": _DAY},
     "debates": {"id": _TEXT, "title": _TEXT, "chamber": _TEXT, "known": _DAY},
     "speeches": {
@@ -100,6 +132,13 @@ class Snapshot:
     votes: pd.DataFrame
     offices: pd.DataFrame = field(default_factory=lambda: table("offices"))
     rules: Rules = field(default_factory=Rules)
+    bills: pd.DataFrame = field(default_factory=lambda: table("bills"))
+    titles: pd.DataFrame = field(default_factory=lambda: table("titles"))
+    actions: pd.DataFrame = field(default_factory=lambda: table("actions"))
+    referrals: pd.DataFrame = field(default_factory=lambda: table("referrals"))
+    committees: pd.DataFrame = field(default_factory=lambda: table("committees"))
+    committee_seats: pd.DataFrame = field(default_factory=lambda: table("committee_seats"))
+    sessions: pd.DataFrame = field(default_factory=lambda: table("sessions"))
 
     @classmethod
     def of(cls, legislature: str, as_of: dt.date, rules: Rules | None = None, **tables: Any) -> Self:
@@ -161,6 +200,16 @@ class Snapshot:
         except msgspec.ValidationError as error:
             raise SnapshotError(f"{folder}: the rules in manifest.json are damaged ({error})") from error
         return cls.of(manifest["legislature"], dt.date.fromisoformat(manifest["as_of"]), rules, **tables)
+
+
+def morning(rows: pd.DataFrame, day: pd.Timestamp, own_day: Callable[[pd.DataFrame], Any]) -> pd.DataFrame:
+    """A table as on the morning of ``day``. ``own_day`` says which of that day's rows it has all the same."""
+    kept, today = (rows["known"] < day).to_numpy(copy=True), (rows["known"] == day).to_numpy()
+    if today.any():
+        kept[today] = own_day(rows[today])
+    count = kept.sum()
+    # Tables come in order of time, so the rows are as a rule the first ones, and need no copying.
+    return still_open(rows.iloc[:count] if kept[:count].all() else rows[kept], day)
 
 
 def still_open(spans: pd.DataFrame, day: pd.Timestamp) -> pd.DataFrame:

@@ -31,9 +31,75 @@ Kind = Literal[
     "motion",
 ]
 
+#: Only the first two sorts of bill can become law.
+Sort = Literal["bill", "joint-resolution", "concurrent-resolution", "resolution"]
+#: The furthest that a bill has come. "committee" means that it has left one, or been taken up without.
+Stage = Literal[
+    "introduced", "committee", "first-chamber", "second-chamber", "executive", "enacted", "failed"
+]
+#: What an action on a bill was. docs/paths.md gives the meaning of each.
+Event = Literal[
+    "introduced",
+    "received",
+    # In committee.
+    "referred",
+    "referred-to-subcommittee",
+    "hearing",
+    "markup",
+    "left-subcommittee",
+    "ordered-reported",
+    "reported",
+    "discharge-sought",
+    "discharged",
+    # On the way to a vote.
+    "placed-on-calendar",
+    "rule-reported",
+    "rule-adopted",
+    "motion-to-proceed",
+    "suspension-moved",
+    "considered",
+    "cloture-filed",
+    # A chamber decides.
+    "cloture-invoked",
+    "cloture-failed",
+    "motion-failed",
+    "suspension-failed",
+    "passed",
+    "passed-amended",
+    "failed",
+    "undone",
+    "killed",
+    # Between the chambers.
+    "returned",
+    "concurred",
+    "disagreed",
+    "conference-reported",
+    "conference-agreed",
+    # With the executive.
+    "presented",
+    "signed",
+    "vetoed",
+    "overridden",
+    "veto-sustained",
+    "enacted",
+    "other",
+]
+SeatRole = Literal["chair", "vice-chair", "ranking-member", "ex-officio", "member"]
+
 CHOICES: tuple[Choice, ...] = get_args(Choice)
 KINDS: tuple[Kind, ...] = get_args(Kind)
 THRESHOLDS: tuple[Threshold, ...] = get_args(Threshold)
+SORTS: tuple[Sort, ...] = get_args(Sort)
+STAGES: tuple[Stage, ...] = get_args(Stage)
+EVENTS: tuple[Event, ...] = get_args(Event)
 
 #: Questions on the bill itself, even where the source also names an amendment.
 PASSAGE_KINDS: tuple[Kind, ...] = ("passage", "passage-suspension")
+
+#: A whole chamber decides on the bill, or on taking it up: by roll call, by voice or by consent.
+FLOOR_VOTES: frozenset[Event] = frozenset(
+    {
+        *("cloture-invoked", "cloture-failed", "motion-failed", "suspension-failed", "passed", "failed"),
+        *("passed-amended", "concurred", "conference-agreed", "overridden", "veto-sustained"),
+    }
+)

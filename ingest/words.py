@@ -1,10 +1,10 @@
-"""The words that sources use for votes, and the slugs that go into ids."""
+"""The words that sources use for votes and for seats on committees, and the slugs that go into ids."""
 
 import re
 import unicodedata
 from functools import lru_cache
 
-from graphstore.vocabulary import Choice
+from graphstore.vocabulary import Choice, SeatRole
 
 _VOTE_WORDS: dict[Choice, str] = {
     "yes": "yes y aye ayes yea yeas yay for in-favour in-favor content guilty",
@@ -15,6 +15,14 @@ _VOTE_WORDS: dict[Choice, str] = {
     "other": "other",
 }
 _CHOICES = {word: choice for choice, words in _VOTE_WORDS.items() for word in words.split()}
+_CHAIR = "(chair(man|woman|person)?|president)"
+_SEAT_ROLES: dict[str, SeatRole] = {
+    f"(co-?|acting-)?{_CHAIR}": "chair",
+    f"(vice|deputy)-?{_CHAIR}": "vice-chair",
+    "ranking(-minority)?(-member)?": "ranking-member",
+    "ex-officio(-member)?": "ex-officio",
+    "member": "member",
+}
 
 
 @lru_cache(maxsize=16_384)
@@ -28,6 +36,11 @@ def slug(text: str) -> str:
 def vote_choice(word: str) -> Choice | None:
     """What a vote word means, in any letter case. None for a word that is not known."""
     return _CHOICES.get(slug(word))
+
+
+def seat_role(title: str | None) -> SeatRole | None:
+    """What a title on a committee means. None for one that is not known."""
+    return next((role for words, role in _SEAT_ROLES.items() if re.fullmatch(words, slug(title or ""))), None)
 
 
 @lru_cache(maxsize=16_384)

@@ -9,6 +9,7 @@ moment, from ``View.at``, which holds no later row at all.
 
 import copy
 import datetime as dt
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -16,8 +17,9 @@ import numpy as np
 import pandas as pd
 
 from graphstore.rules import Question, Requirement, Rules
-from graphstore.snapshot import Snapshot, still_open, table
+from graphstore.snapshot import Snapshot, morning, table
 from learners.benches import Benches
+from learners.docket import KNOWN_BY_MORNING, Docket
 from learners.errors import LearnerError
 from learners.ledger import Ledger
 
@@ -63,6 +65,7 @@ class View:
         self._benches = Benches(snapshot, self._ledger)
         self._snapshot = replace(snapshot, terms=table("terms"), memberships=table("memberships"))
         self._measures = snapshot.measures.set_index("id")
+        self._docket: Docket | None = None
         calls = snapshot.roll_calls.rename(columns={"known": "date"})
         # A vote on an amendment that no source describes is ON the bill, whose sponsor is not its author.
         unlinked = (calls["kind"] == "amendment") & (calls["measure"] == calls["bill"])
@@ -78,29 +81,48 @@ class View:
         today, known = pd.Timestamp(day), self._snapshot
         asked = self._roll_calls.head(0) if questions is None else questions
         measures, debates = {*asked["measure"], *asked["bill"]}, asked.groupby("debate")["order"].min()
-        signed, spoken = known.sponsorships, known.speeches
 
-        def cut(rows: pd.DataFrame, own_day: pd.Series | bool = False) -> pd.DataFrame:
-            return still_open(rows[(rows["known"] < today) | ((rows["known"] == today) & own_day)], today)
+        def cut(
+            rows: pd.DataFrame, own_day: Callable[[pd.DataFrame], Any] = lambda rows: False
+        ) -> pd.DataFrame:
+            return morning(rows, today, own_day)
+
+        def all_of(rows: pd.DataFrame) -> bool:
+            return True
 
         view, past = copy.copy(self), self.before(day)
+        view._docket = self._docket and self._docket.until(today)
         view._ledger, view._benches = self._ledger.until(today), self._benches.until(today)
         view._roll_calls = past.roll_calls
-        view._measures = cut(self._measures, self._measures.index.isin(measures))
+        view._measures = cut(self._measures, lambda rows: rows.index.isin(measures))
         view._snapshot = replace(
             known,
             as_of=min(today.date(), known.as_of),
-            legislators=cut(known.legislators, known.legislators["id"].isin(view._benches.members())),
-            offices=cut(known.offices, True),
+            legislators=cut(known.legislators, lambda rows: rows["id"].isin(view._benches.members())),
+            offices=cut(known.offices, all_of),
             measures=table("measures"),
-            sponsorships=cut(signed, (signed["role"] == "sponsor") & signed["measure"].isin(measures)),
+            sponsorships=cut(
+                known.sponsorships,
+                lambda rows: rows["undated"] | (rows["role"] == "sponsor") & rows["measure"].isin(measures),
+            ),
+            **{name: cut(getattr(known, name)) for name in ("bills", "actions", "referrals")},
+            **{name: cut(getattr(known, name), all_of) for name in KNOWN_BY_MORNING},
             texts=cut(known.texts),
-            debates=cut(known.debates, known.debates["id"].isin(debates.index)),
-            speeches=cut(spoken, spoken["order"] < spoken["debate"].map(debates).astype(float)),
+            debates=cut(known.debates, lambda rows: rows["id"].isin(debates.index)),
+            speeches=cut(
+                known.speeches, lambda rows: rows["order"] < rows["debate"].map(debates).astype(float)
+            ),
             roll_calls=known.roll_calls.iloc[: len(past.roll_calls)],
             votes=past.votes,
         )
         return view
+
+    @property
+    def docket(self) -> Docket:
+        """Every bill and its path. It is made on first use, and then handed on to each moment."""
+        if self._docket is None:
+            self._docket = Docket.of(self._snapshot, self._benches)
+        return self._docket
 
     def questions(
         self, start: dt.date | None = None, end: dt.date | None = None, *, elections: bool = False
@@ -133,7 +155,7 @@ class View:
         form, usual = (next(iter(alike[column].mode()), None) for column in ("form", "threshold"))
         # Where no rules are stated, the chamber's practice is the best guide to them.
         stated = None if self.rules.questions else usual
-        title = found["title"]
+        title = found["title"] or self._loaded_titles(pd.Timestamp(day)).get(measure)
         requirement = self.rules.requirement(
             Question(chamber, day, kind, form, title, found["type"], title, stated)
         )
@@ -225,11 +247,12 @@ class View:
 
         ``of`` is "measure" for the question's own measure, "bill" for the bill behind an amendment, and
         "question" for a mover named by the roll call (role "sponsor"). A cosponsor counts from the day after
-        joining through the last day of their spell, since a day's signatures may follow its vote.
+        joining through the last day of their spell, since a day's signatures may follow its vote. An
+        undated one also counts on the day they were loaded, for a vote that is still to come.
         """
         asked = questions.rename(columns={"id": "question", "question": "wording"})
-        own = asked[["question", "date", "measure"]].assign(of="measure")
-        behind = asked.loc[asked["bill"] != asked["measure"], ["question", "date", "bill"]]
+        own = asked[["question", "date", "order", "measure"]].assign(of="measure")
+        behind = asked.loc[asked["bill"] != asked["measure"], ["question", "date", "order", "bill"]]
         behind = behind.rename(columns={"bill": "measure"}).assign(of="bill")
         measures = pd.concat([own, behind]).dropna(subset="measure")
         rows = self._snapshot.sponsorships
@@ -237,7 +260,8 @@ class View:
         rows = _covering(
             measures.merge(rows if cosponsors else rows[rows["role"] == "sponsor"], on="measure")
         )
-        rows = rows[(rows["role"] == "sponsor") | (rows["known"] < rows["date"])]
+        to_come = rows["undated"] & (rows["order"] == END_OF_DAY)
+        rows = rows[(rows["role"] == "sponsor") | (rows["known"] < rows["date"]) | to_come]
         movers = asked.loc[asked["mover"].notna(), ["question", "date", "mover"]]
         movers = movers.rename(columns={"mover": "legislator"}).assign(role="sponsor", of="question")
         rows = pd.concat([rows[movers.columns], movers]).drop_duplicates(["question", "legislator", "of"])
@@ -250,8 +274,14 @@ class View:
 
     def titles(self, questions: pd.DataFrame, column: str = "measure") -> pd.Series:
         """The title, purpose or wording of each question's ``measure`` (or ``bill``), by question id."""
-        titles = self._measures["title"].reindex(questions[column]).fillna("")
-        return pd.Series(titles.to_numpy(), index=questions["id"].to_numpy(), dtype=object)
+        titles = self._measures["title"].reindex(questions[column]).to_numpy(copy=True)
+        untitled = pd.isna(titles) & (questions["order"] == END_OF_DAY).to_numpy()
+        if untitled.any():
+            loaded = self._loaded_titles(questions.loc[untitled, "date"].min())
+            titles[untitled] = loaded.reindex(questions.loc[untitled, column])
+        return pd.Series(
+            np.where(pd.isna(titles), "", titles), index=questions["id"].to_numpy(), dtype=object
+        )
 
     def origins(self, questions: pd.DataFrame) -> np.ndarray:
         """The chamber in which each question's bill began. Where that is unknown, the question's own."""
@@ -303,16 +333,21 @@ class View:
         found = self._measure(bill, day)
         if found["type"] != "bill":
             raise LearnerError(f"{bill} is not a bill")
-        rows = self._snapshot.sponsorships
-        return {"id": bill, **found}, rows[(rows["measure"] == bill) & (rows["known"] < pd.Timestamp(day))]
+        today, rows = pd.Timestamp(day), self._snapshot.sponsorships
+        rows = rows[rows["measure"] == bill]
+        title = found["title"] or self._loaded_titles(today).get(bill)
+        began = (rows["known"] < today) | (rows["undated"] & (rows["known"] == today))
+        return {"id": bill, **found, "title": title}, rows[began]
 
     def supposing(self, bill: dict[str, Any], sponsorships: pd.DataFrame, texts: pd.DataFrame) -> Self:
         """A view in which ``bill`` has this row, these sponsorships and these further texts."""
         known = self._snapshot
         others = known.sponsorships[known.sponsorships["measure"] != bill["id"]]
         view = copy.copy(self)
+        view._docket = None
         view._snapshot = replace(
             known,
+            bills=_with_bill(known.bills, bill),
             sponsorships=pd.concat([others, table("sponsorships", sponsorships)]),
             texts=pd.concat([known.texts, table("texts", texts)]),
         )
@@ -325,6 +360,10 @@ class View:
             raise LearnerError(f"{measure} is not in the graph on {day}")
         return self._measures.loc[measure]
 
+    def _loaded_titles(self, day: pd.Timestamp) -> pd.Series:
+        titles = self._snapshot.titles
+        return titles[titles["known"] <= day].set_index("bill")["title"]
+
     def _chambers(self, day: dt.date) -> list[str]:
         return sorted(self._benches.chambers(pd.Timestamp(day)))
 
@@ -333,6 +372,14 @@ class View:
         last_vote = next(iter(vote_days.tail(1)), day)
         now, then = (len(self._benches.sitting(chamber, when)) for when in (day, last_vote))
         return day if now >= _FILLED * then else last_vote
+
+
+def _with_bill(bills: pd.DataFrame, bill: dict[str, Any]) -> pd.DataFrame:
+    """A new bill has no session and no sort. One that is there takes only the title."""
+    held = bills["id"] == bill["id"]
+    if held.any():
+        return bills.assign(title=bills["title"].mask(held, bill["title"]))
+    return pd.concat([bills, table("bills", [bill])], ignore_index=True)
 
 
 def _requirements(rules: Rules, roll_calls: pd.DataFrame, measures: pd.DataFrame) -> pd.Series:

@@ -69,6 +69,7 @@ class Settings(BaseSettings):
     lease_seconds: float = Field(30, gt=0)
 
     legislators_url: WebUrl = "https://unitedstates.github.io/congress-legislators"
+    rosters_url: WebUrl | None = None
     voteview_url: WebUrl = "https://voteview.com/static/data/out"
     govinfo_url: WebUrl = "https://www.govinfo.gov/bulkdata"
     hansard_url: WebUrl = "https://www.theyworkforyou.com/pwdata/scrapedxml/debates"

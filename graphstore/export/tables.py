@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 
 from graphstore.connection import Graph
+from graphstore.export.days import as_days
+from graphstore.export.dockets import docket_tables
 from graphstore.rulebooks import read_rules
 from graphstore.snapshot import Snapshot, table
 
 _ROLL_CALLS_PER_QUERY = 500
 _QUERIES_AT_ONCE = 3
-#: pandas holds no day outside these.
-_EARLIEST, _LATEST = "1700-01-01", "2200-01-01"
 
 # Days travel as text: the driver is slow to build date objects.
 _QUERIES = {
@@ -57,6 +57,26 @@ _QUERIES = {
         MATCH (l:Legislator {legislature: $legislature})-[s:SPONSORED|MOVED]->(m)
         WHERE coalesce(s.from < $as_of, true)
         RETURN m.id AS measure, l.id AS legislator, coalesce(s.role, 'sponsor') AS role,
+               s.from IS NULL AND s.role = 'cosponsor' AS undated, toString(s.to) AS to,
+               toString(coalesce(s.from, s.known, CASE s.role WHEN 'cosponsor' THEN date(m.loaded_at) END))
+                 AS known""",
+    "bills": """
+        MATCH (b:Bill {legislature: $legislature})
+        RETURN b.id AS id, b.title AS title, b.titled_later AS later, b.sort AS sort, b.chamber AS chamber,
+               b.session AS session, b.introduced IS NOT NULL AS filed, toString(date(b.loaded_at)) AS known""",
+    "actions": """
+        MATCH (b:Bill {legislature: $legislature})-[:HAD]->(a) WHERE a.date < $as_of
+        RETURN b.id AS bill, a.event AS event, a.chamber AS chamber, a.committee AS committee,
+               a.yes_count AS yes, a.no_count AS no, a.order AS order, toString(a.date) AS known""",
+    "referrals": """
+        MATCH (c:Committee {legislature: $legislature})<-[r:REFERRED_TO]-(b)
+        RETURN b.id AS bill, c.id AS committee, r.order AS order, toString(r.date) AS known""",
+    "committees": """
+        MATCH (c:Committee {legislature: $legislature})
+        RETURN c.id AS id, c.name AS name, c.chamber AS chamber, c.parent AS parent""",
+    "committee_seats": """
+        MATCH (c:Committee {legislature: $legislature})<-[s:SAT_ON]-(l)
+        RETURN l.id AS legislator, c.id AS committee, s.role AS role, s.rank AS rank,
                toString(s.from) AS known, toString(s.to) AS to""",
     # A text with no date was known when it was loaded, so it never reaches an earlier vote.
     "texts": """
@@ -90,6 +110,13 @@ _ORDER = {
     "offices": ["known", "id"],
     "measures": ["known", "id"],
     "sponsorships": ["known", "measure", "role", "legislator", "to"],
+    "bills": ["known", "id"],
+    "titles": ["known", "bill"],
+    "actions": ["known", "bill", "order"],
+    "referrals": ["known", "bill", "order"],
+    "committees": ["known", "id"],
+    "committee_seats": ["known", "committee", "legislator", "to", "role"],
+    "sessions": ["known", "id"],
     "texts": ["known", "bill", "kind", "id"],
     "debates": ["known", "id"],
     "speeches": ["known", "order", "id"],
@@ -113,14 +140,16 @@ RETURN collect([place + $first, party, choice, members])
 
 def read_snapshot(graph: Graph, legislature: str, as_of: dt.date, since: dt.date) -> Snapshot:
     scope = {"legislature": legislature, "as_of": as_of, "since": since}
+    rules = read_rules(graph, legislature)
     with ThreadPoolExecutor(_QUERIES_AT_ONCE) as pool:
         frames = dict(zip(_QUERIES, pool.map(lambda name: _frame(graph, name, scope), _QUERIES), strict=True))
         roll_calls = table("roll_calls", frames["roll_calls"].sort_values(_ORDER["roll_calls"]))
         votes = _votes(graph, pool, legislature, roll_calls)
     frames["sponsorships"] = _date_sponsorships(frames["sponsorships"], frames["measures"])
+    frames |= docket_tables(graph, legislature, rules, frames)
     frames["legislators"] = _date_legislators(frames)
     frames = {name: frame.sort_values(_ORDER[name]) for name, frame in frames.items()}
-    return Snapshot.of(legislature, as_of, read_rules(graph, legislature), votes=votes, **frames).cut(as_of)
+    return Snapshot.of(legislature, as_of, rules, votes=votes, **frames).cut(as_of)
 
 
 def _frame(graph: Graph, name: str, scope: dict[str, Any]) -> pd.DataFrame:
@@ -132,20 +161,19 @@ def _frame(graph: Graph, name: str, scope: dict[str, Any]) -> pd.DataFrame:
         [(rows,)] = graph.records(f"CALL () {{ {query} }} RETURN collect([{', '.join(columns)}])", **scope)
     frame = pd.DataFrame(rows, columns=columns, dtype=object)
     for column in frame.columns.intersection(["known", "to", "stated_to"]):
-        days = [day and min(max(day, _EARLIEST), _LATEST) for day in frame[column]]
-        frame[column] = np.array(days, dtype="datetime64[D]").astype("datetime64[ns]")
+        frame[column] = as_days(frame[column])
     return frame
 
 
 def _date_sponsorships(sponsorships: pd.DataFrame, measures: pd.DataFrame) -> pd.DataFrame:
-    """A sponsor comes with the measure, as does a cosponsor whose source gives no date."""
+    """A sponsor comes with the measure."""
     with_measure = measures.set_index("id")["known"].reindex(sponsorships["measure"]).to_numpy()
     return sponsorships.assign(known=sponsorships["known"].where(sponsorships["known"].notna(), with_measure))
 
 
 def _date_legislators(frames: dict[str, pd.DataFrame]) -> pd.DataFrame:
     """A person is known from the first day they sat, spoke or sponsored."""
-    names = ("terms", "memberships", "sponsorships", "speeches")
+    names = ("terms", "memberships", "committee_seats", "sponsorships", "speeches")
     days = (
         pd.concat([frames[name][["legislator", "known"]] for name in names])
         .groupby("legislator")["known"]

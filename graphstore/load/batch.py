@@ -10,6 +10,7 @@ from graphstore.load.claims import Claim, Key
 #: The size of a transaction, counted in votes.
 BATCH_WEIGHT = 60_000
 _RECORD_WEIGHT = 25
+_ACTION_WEIGHT = 4
 _DROP_WEIGHT = 100
 _CHARACTERS_PER_VOTE = 100
 
@@ -26,7 +27,8 @@ class Batch:
 
 def weight(claim: Claim) -> int:
     record = claim.record
-    links = sum(len(getattr(record, name, ())) for name in ("votes", "sponsors", "subjects"))
+    links = sum(len(getattr(record, name, ())) for name in ("votes", "sponsors", "subjects", "seats"))
+    links += _ACTION_WEIGHT * len(getattr(record, "actions", ()))
     return _RECORD_WEIGHT + links + len(getattr(record, "text", None) or "") // _CHARACTERS_PER_VOTE
 
 

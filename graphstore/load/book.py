@@ -56,6 +56,10 @@ class ClaimBook:
     def pointers(self, key: Key) -> list[Record]:
         return [claim.record for claim in self._claims[key] if claim.is_pointer]
 
+    def filed_under(self, key: Key) -> list[Claim]:
+        """Pointers too."""
+        return self._claims[key]
+
     def with_dependants(self, keys: Iterable[Key]) -> set[Key]:
         """These keys and all that depend on them."""
         found: set[Key] = set()

@@ -6,12 +6,16 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
+from graphstore.load.bills import joined
 from graphstore.load.book import ClaimBook, merge
 from graphstore.load.claims import Claim, Key
+from graphstore.load.committees import Seats
 from graphstore.load.directory import Directory, party_on
 from graphstore.load.nodes import Node, node_of, subject_node
 from graphstore.records import (
     RECORDS,
+    Bill,
+    Committee,
     Legislator,
     Motion,
     Record,
@@ -30,6 +34,7 @@ class Builder:
     def __init__(self, book: ClaimBook, directory: Directory) -> None:
         self._book = book
         self._directory = directory
+        self._seats = Seats(book)
         self._looked_up: set[str] = set()
         self._people: dict[str, Legislator] = {}
         self._votes: dict[Vote, Vote] = {}
@@ -42,6 +47,10 @@ class Builder:
         claims = {key: self._book.claims(*self._names(key)) for key in keys}
         on_roll_calls = [claim.record for key in keys if key.label == "RollCall" for claim in claims[key]]
         self._book.fetch(key for record in on_roll_calls for key in self._needs(record))
+        on_committees = [claim.record for key in keys if key.label == "Committee" for claim in claims[key]]
+        self._book.fetch(
+            Key("Topic", one.roster) for one in on_committees if isinstance(one, Committee) and one.roster
+        )
         return [self._node(key, claims[key]) for key in keys]
 
     def _names(self, key: Key) -> list[Key]:
@@ -81,6 +90,10 @@ class Builder:
             record = replace(record, aliases=tuple(self._directory.aliases(key.id)))
         elif isinstance(record, Rulebook):
             record = Rulebook(key.id, self._rules(legislature_of(key.id)))
+        elif isinstance(record, Bill):
+            record = joined(record, claims)
+        elif isinstance(record, Committee):
+            record = replace(record, seats=self._seats.of(record, claims))
         elif isinstance(record, Motion):
             described = described and record.date is not None
         elif isinstance(record, RollCall):

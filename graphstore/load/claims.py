@@ -11,6 +11,7 @@ from msgspec import Struct
 from graphstore.records import (
     LOAD_ORDER,
     Amendment,
+    Committee,
     Document,
     Legislator,
     Motion,
@@ -33,7 +34,7 @@ class InvalidDocument(Exception):
 
 
 class Key(NamedTuple):
-    """What claims are filed under: a node, or with the label ``Topic`` the ``subject`` that motions share."""
+    """What claims are filed under: a node, or with the label ``Topic`` a motion's subject or a series of rosters."""
 
     label: str
     id: str
@@ -60,6 +61,8 @@ class Claim(Struct, frozen=True, array_like=True):
     revision: str = ""
     source: str = ""
     file: str = ""
+    #: For each of the record's ``undated``, the day on which its document first held it.
+    first_loaded: dict[str, dt.date] = {}
 
     @property
     def is_pointer(self) -> bool:
@@ -126,6 +129,8 @@ def _filings(record: Record) -> Iterator[tuple[Key, Record]]:
     yield Key.of(record), record
     if isinstance(record, Motion) and record.subject:
         yield Key("Topic", record.subject), Motion(record.id, date=record.date, debate=record.debate)
+    if isinstance(record, Committee) and record.roster:
+        yield Key("Topic", record.roster), Committee(record.id, roster=record.roster, listed=record.listed)
     if not isinstance(record, RollCall):
         return
     depends_on = [Key("RollCall", alias) for alias in record.aliases if alias != record.id]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from graphstore.connection import Graph
-from graphstore.load import spans, tidy
+from graphstore.load import spans, standings, tidy
 from graphstore.load.batch import BATCH_WEIGHT, Batch, batches, weight
 from graphstore.load.claims import Claim, Filed, Key, file_claims
 from graphstore.load.planner import Planner
@@ -70,12 +70,14 @@ class Loader:
         self._report.legislatures = tidy.untidy_legislatures(self._graph)
         for legislature in self._report.legislatures:
             self._report.warnings += spans.infer(self._graph, legislature)
+            standings.work_out(self._graph, legislature)
             tidy.tidy(self._graph, legislature, self._planner.directory)
             self._report.warnings += [
                 f"{alias} is given to {' and '.join(people)}, so it names neither"
                 for alias, people in self._planner.directory.disputed().items()
                 if legislature_of(alias) == legislature
             ]
+        standings.lapse(self._graph)
         self._graph.await_full_text()
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from graphstore.load.claims import Key
 from graphstore.records import Record, Vote, digest, legislature_of
+from graphstore.shape import Part
 
 Properties = dict[str, Any]
 Resolve = Callable[[str], str]
@@ -29,6 +30,8 @@ class Node:
     properties: Properties
     edges: list[Edge] = field(default_factory=list)
     votes: tuple[Vote, ...] = ()
+    #: The properties of the nodes that belong to it, by their label.
+    parts: dict[str, list[Properties]] = field(default_factory=dict)
 
 
 def references(nodes: list[Node]) -> set[Key]:
@@ -52,9 +55,18 @@ def node_of(record: Record, resolve: Resolve, *, placeholder: bool, sources: lis
             values = _values(spell, link.properties)
             edges[link.arrow(), end, *map(str, values.values())] = Edge(link.arrow(), end, _stated(values))
     node = Node(key, properties, [edges[name] for name in sorted(edges)], getattr(record, "votes", ()))
-    properties["digest"] = "".join([digest(part)[:16] for part in (properties, node.edges, node.votes)])
+    for part in record.SHAPE.parts:
+        if held := getattr(record, part.attribute):
+            node.parts[part.label] = [_part(record, part, item, order) for order, item in enumerate(held, 1)]
+    owned = [*node.edges, *node.parts.values()]
+    properties["digest"] = "".join([digest(part)[:16] for part in (properties, owned, node.votes)])
     properties["sources"] = sources
     return node
+
+
+def _part(record: Record, part: Part, item: object, order: int) -> Properties:
+    own = {"id": f"{record.id}:{part.label.lower()}:{order}", "legislature": legislature_of(record.id)}
+    return _stated(_values(item, part.properties) | own | {"order": order})
 
 
 def subject_node(subject: str) -> Node:

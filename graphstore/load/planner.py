@@ -8,6 +8,7 @@ from graphstore.load.book import ClaimBook
 from graphstore.load.builder import Builder
 from graphstore.load.claims import Claim, Key
 from graphstore.load.directory import Directory
+from graphstore.load.first_days import with_first_days
 from graphstore.load.nodes import EDGES, VOTES, Node, references
 from graphstore.load.report import Change, LoadReport
 from graphstore.load.statements import (
@@ -17,6 +18,7 @@ from graphstore.load.statements import (
     stored,
     write_edges,
     write_nodes,
+    write_parts,
     write_votes,
 )
 from graphstore.records import RECORDS, Legislator, legislature_of
@@ -56,6 +58,7 @@ class Planner:
         self._last_written: dict[Key, Stored | None] = {}
 
     def plan(self, batch: Batch) -> list[Statement]:
+        batch.added = with_first_days(self._graph, batch.added)
         added = {row["id"]: claim for claim, row in batch.added}
         book = self._book
         book.begin(added, batch.dropped)
@@ -76,6 +79,7 @@ class Planner:
         changed = [node for node in nodes if node.key in before and _differs(node, before[node.key])]
         new = [node for node in nodes if node.key not in before]
         new += self._placeholders(builder, [*new, *changed])
+        relinked = [node for node in changed if _part_differs(node, before, EDGES)]
         self._last_written = dict.fromkeys(gone) | {node.key: Stored.of(node) for node in (*new, *changed)}
         return [
             *_claim_statements(batch),
@@ -83,7 +87,8 @@ class Planner:
             *on_nodes(gone, "DETACH DELETE n"),
             *write_nodes(new, changed),
             *on_nodes([n.key for n in (*new, *changed) if n.key.label == "Rulebook"], _MARK_THEIR_THRESHOLDS),
-            *write_edges(new, [node for node in changed if _part_differs(node, before, EDGES)]),
+            *write_edges(new, relinked),
+            *write_parts(new, relinked),
             *self._vote_statements([*new, *changed], before),
             *on_nodes(batch.stale, "REMOVE n:Stale"),
             *on_nodes({Key("Legislator", person) for person in renamed.values()}, _MARK_ALL_OF_THEIRS),
@@ -165,8 +170,10 @@ def _claim_statements(batch: Batch) -> Iterator[Statement]:
 
 def _marks(written: list[Node], gone: list[Key], before: dict[Key, Stored]) -> Iterator[Statement]:
     keys = [*gone, *(node.key for node in written)]
-    sessions = {node.properties.get("session") for node in written}
-    sessions |= {before[key].session for key in keys if key in before}
+    roll_calls = [Stored.of(node) for node in written if node.key.label == "RollCall"]
+    roll_calls += [before[key] for key in keys if key.label == "RollCall" and key in before]
+    yield from on_nodes({Key("Bill", one.bill) for one in roll_calls if one.bill}, "SET n.stale = true")
+    sessions = {roll_call.session for roll_call in roll_calls}
     sessions |= {key.id for key in keys if key.label == "Session"}
     if keys:
         yield _MARK_LEGISLATURES, {"ids": sorted({legislature_of(key.id) for key in keys})}

@@ -34,6 +34,7 @@ class Stored(NamedTuple):
     sources: list[str] | None
     placeholder: bool | None
     session: str | None
+    bill: str | None
 
     @classmethod
     def of(cls, node: Node) -> "Stored":
@@ -51,7 +52,7 @@ def stored(graph: Graph, keys: Iterable[Key]) -> dict[Key, Stored]:
     for label, ids in _by_label(keys).items():
         [(rows,)] = graph.records(
             f"UNWIND $ids AS id MATCH (n:{label} {{id: id}}) "
-            "RETURN collect([id, n.digest, n.sources, n.placeholder, n.session])",
+            "RETURN collect([id, n.digest, n.sources, n.placeholder, n.session, n.bill])",
             ids=ids,
         )
         found |= {Key(label, node): Stored(*values) for node, *values in rows}
@@ -90,6 +91,21 @@ def write_edges(new: list[Node], changed: list[Node]) -> Iterator[Statement]:
             f"MATCH (m:{other_label} {{id: link[0]}}) CREATE (n){arrow}(m) SET r = link[1]",
             {"rows": list(links.items())},
         )
+
+
+def write_parts(new: list[Node], changed: list[Node]) -> Iterator[Statement]:
+    for label, kind in RECORDS.items():
+        for part in kind.SHAPE.parts:
+            owned = f"(n)-[:{part.type}]->(part:{part.label})"
+            yield from on_nodes(
+                [n.key for n in changed if n.key.label == label], f"MATCH {owned} DETACH DELETE part"
+            )
+            if rows := [[n.key.id, n.parts[part.label]] for n in (*new, *changed) if part.label in n.parts]:
+                yield (
+                    f"UNWIND $rows AS row MATCH (n:{label} {{id: row[0]}}) UNWIND row[1] AS values "
+                    f"CREATE {owned} SET part = values",
+                    {"rows": rows},
+                )
 
 
 def write_votes(roll_calls: list[Node]) -> Iterator[Statement]:

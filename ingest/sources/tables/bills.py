@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from graphstore.records import Bill, Record, Sponsorship, Text
-from graphstore.vocabulary import Role, TextKind
+from graphstore.vocabulary import SORTS, Role, Sort, TextKind
 from ingest.errors import quoted
 from ingest.sources.tables.members import People
 from ingest.sources.tables.sheet import Sheet, words
@@ -13,6 +13,7 @@ from ingest.sources.tables.sheet import Sheet, words
 _ROLES: dict[str, Role] = words(
     {"sponsor": "sponsor primary lead author", "cosponsor": "cosponsor co-sponsor"}
 )
+_SORTS: dict[str, Sort] = {sort: sort for sort in SORTS} | {"simple-resolution": "resolution"}
 _TEXTS: dict[str, TextKind] = {"summary": "summary", "text": "full"}
 
 
@@ -30,6 +31,8 @@ def bills(sheet: Sheet, people: People) -> list[Record]:
             chamber=sheet.chamber(row),
             sponsors=(Sponsorship(sponsor, "sponsor"),) if sponsor else (),
             subjects=tuple(sorted(subjects)),
+            session=sheet.session(row),
+            sort=sheet.word(row, "sort", _SORTS),
         )
         first = found.setdefault(bill, record)
         if isinstance(first, Bill) and record.title not in (None, first.title):

@@ -1,4 +1,4 @@
-"""The five tables: their columns, other names for them, and how each table is told from the others."""
+"""The tables: their columns, other names for them, and how each table is told from the others."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -22,6 +22,7 @@ _MEMBER = {
     "party": "party_name political_party group caucus",
 }
 _SPAN = {"from": "start start_date from_date since", "to": "end end_date to_date until"}
+_COMMITTEE = {"committee": "committee_name committee_id"}
 _BILL = {"bill_id": "bill bill_number"}
 
 #: A table is of the first kind that fits.
@@ -64,11 +65,26 @@ LAYOUTS = (
         _MEMBER | _BILL | {"from": f"{_SPAN['from']} date joined", "to": f"{_SPAN['to']} withdrawn"},
     ),
     Layout(
+        "actions",
+        (("bill_id", "date", "event"), ("bill_id", "date", "action")),
+        (),
+        _BILL
+        | _COMMITTEE
+        | {"date": "action_date", "action": "action_text description", "order": "sequence"},
+    ),
+    Layout(
+        "committees",
+        (("committee", "role", "member_id"), ("committee", "role", "name")),
+        (),
+        _MEMBER | _SPAN | _COMMITTEE | {"role": "position"},
+    ),
+    Layout(
         "members",
         (("member_id", "name"), ("name", "party")),
         (),
         _MEMBER | _SPAN | {"member_id": f"{_MEMBER['member_id']} id", "area": "constituency district seat"},
     ),
+    Layout("sessions", (("session", "from", "to"),), (), _SPAN),
 )
 
 

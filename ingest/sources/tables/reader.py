@@ -8,12 +8,12 @@ from graphstore.records import LOAD_ORDER, Document, Record
 from ingest.errors import BadFile
 from ingest.formats.files import File
 from ingest.formats.tabular import Table
-from ingest.sources.tables import bills, members, speeches, votes
+from ingest.sources.tables import bills, members, proceedings, speeches, votes
 from ingest.sources.tables.layout import LAYOUTS, Layout, tables_in
 from ingest.sources.tables.sheet import RANK, Sheet
 
 FORMATS = tuple(f"table-{layout.name}" for layout in LAYOUTS)
-VERSION = 2
+VERSION = 3
 
 _SUFFIXES = {".csv", ".tsv", ".txt", ".xlsx"}
 _CONSULTED = {
@@ -22,6 +22,9 @@ _CONSULTED = {
     "bills": ("members",),
     "sponsors": ("members", "bills"),
     "speeches": ("members",),
+    "actions": ("members",),
+    "committees": ("members",),
+    "sessions": (),
 }
 
 
@@ -66,6 +69,8 @@ def _records(name: str, sheet: Sheet, file: File) -> Iterable[Record]:
     if name == "members":
         named = ["chamber" in table.columns for table in _tables(file, "votes")]
         return members.records(sheet, only_chamber if named and not any(named) else None)
+    if name == "sessions":
+        return proceedings.sessions(sheet)
     known: list[members.Spell] = []
     for table in _tables(file, "members"):
         with _blaming(table, file):
@@ -76,6 +81,10 @@ def _records(name: str, sheet: Sheet, file: File) -> Iterable[Record]:
         return votes.records(sheet, people, chamber)
     if name == "speeches":
         return speeches.records(sheet, people, chamber)
+    if name == "actions":
+        return proceedings.actions(sheet, people)
+    if name == "committees":
+        return proceedings.committees(sheet, people)
     if name == "bills":
         return bills.bills(sheet, people)
     described: list[Record] = []

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from graphstore.records import LOAD_ORDER, Document, Rulebook, rulebook_id
-from graphstore.rules import ChamberRules, QuestionRule, Rules, Seats, local_name
+from graphstore.rules import ChamberRules, PathRule, QuestionRule, Rules, Seats, Series, local_name
 from ingest.errors import BadFile, quoted
 from ingest.formats.dates import parse_date
 from ingest.formats.files import File
@@ -19,14 +19,14 @@ from ingest.sources.tables.votes import THRESHOLDS
 from ingest.words import slug
 
 FORMATS = ("rules",)
-VERSION = 1
+VERSION = 2
 
 _YAML_KEY = r"(?i)(?<![^\r\n])[ \t]*[\"']?(?:{})[\"']?[ \t]*:"
 _JSON_KEY = r'(?i)"(?:{})"\s*:'
 _TOML_KEY = r"(?i)(?<![^\r\n])[ \t]*(?:\[+ *)?(?:rules\.)?(?:{}) *[].=]"
 _TRUTH = words({True: "true yes y on 1", False: "false no n off 0"})
 _TIES = words({"fails": "fails fail failed", "passes": "passes pass passed"})
-_LISTS = ("kinds", "forms", "delegate_areas")
+_LISTS = ("kinds", "forms", "delegate_areas", "sorts", "stages")
 _FLAGS = ("single_member_areas", "lists_everyone", "delegates")
 
 
@@ -34,7 +34,8 @@ def recognises(file: File) -> bool:
     """Other programs' settings have a key called ``rules`` too."""
     key = _key_pattern(file)
     has_rules, has_parts = (
-        bool(re.search(key.format(names), file.start)) for names in ("rules", "chambers|questions")
+        bool(re.search(key.format(names), file.start))
+        for names in ("rules", "chambers|questions|paths|series|signing_days")
     )
     if PurePosixPath(file.name).stem.lower() == "rules":
         return has_rules or has_parts
@@ -52,6 +53,9 @@ def read(file: File, legislature: str | None) -> Iterator[Document]:
     rules = Rules(
         chambers=_entries(stated.get("chambers"), "chamber", ChamberRules),
         questions=_entries(stated.get("questions"), "question rule", QuestionRule),
+        paths=_entries(stated.get("paths"), "path", PathRule),
+        series=_entries(stated.get("series"), "series", Series),
+        signing_days=_signing_days(stated.get("signing_days")),
     )
     for number, rule in enumerate(rules.questions, 1):
         if not rule.settles():
@@ -98,11 +102,18 @@ def _entries(listed: object, name: str, kind: Any) -> tuple[Any, ...]:
     return tuple(entries)
 
 
+def _signing_days(value: object) -> int | None:
+    try:
+        return msgspec.convert({"signing_days": value}, Rules, strict=False).signing_days
+    except msgspec.ValidationError:
+        raise BadFile(f"signing_days is {quoted(str(value))}, not a number of days up to 365") from None
+
+
 def _value(key: str, value: Any) -> Any:
     """A value as people type it, in the spelling that ``Rules`` has."""
     if key in _LISTS:
         items = [str(item).strip() for item in (value if isinstance(value, list) else [value])]
-        return list(map(slug, items)) if key == "kinds" else items
+        return list(map(slug, items)) if key in ("kinds", "sorts", "stages") else items
     if key == "seats" and isinstance(value, list):
         return _entries(value, "size", Seats)
     if isinstance(value, list | dict) or key in ("wording", "title", "seats", "number", "least"):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import TypeVar
 
-from graphstore.records import Chamber, Party, Record
+from graphstore.records import Chamber, Party, Record, Session
 from ingest.errors import BadFile, quoted
 from ingest.formats.dates import is_day_first, optional_date
 from ingest.formats.decoding import tidy
@@ -25,6 +25,11 @@ _EMPTY = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
 def words(groups: Mapping[T, str]) -> dict[str, T]:
     """A mapping from each of the space-separated words to its meaning."""
     return {word: meaning for meaning, spelt in groups.items() for word in spelt.split()}
+
+
+def numbered_session(session: str) -> Session:
+    number = session.partition(":")[2]
+    return Session(session, number=int(number) if number.isdecimal() and len(number) < 9 else None)
 
 
 class Sheet:
@@ -97,6 +102,11 @@ class Sheet:
 
     def chamber(self, row: Row) -> str | None:
         return self._body(Chamber, row.get("chamber", ""))
+
+    def session(self, row: Row) -> str | None:
+        if session := self.id(row, "session"):
+            self.hint(numbered_session(session))
+        return session
 
     def _body(self, kind: type[Party | Chamber], name: str) -> str | None:
         # "NA" and "None" may well be a party's name, so here only an empty cell is empty.

@@ -1,4 +1,4 @@
-"""Example tables: a small fictional assembly, with enough votes and speeches to try every model on."""
+"""Example tables: a small fictional assembly, with enough in it to try every model on."""
 
 import csv
 import datetime as dt
@@ -12,6 +12,7 @@ from ingest.errors import BadFile
 _FIRST_DAY = dt.date(2024, 1, 15)
 _SWITCH = dt.date(2024, 7, 1)
 _SITTINGS = 40
+_COMMITTEE = "Works Committee"
 _SEATS = ["Harbour"] * 6 + ["Meadow"] * 5 + ["Summit"] * 3
 _TOPICS = {
     "ferries": "Harbour",
@@ -54,7 +55,42 @@ def _tables() -> Tables:
     chance = random.Random(0)
     for number in range(1, _SITTINGS + 1):
         _add_sitting(tables, number, chance)
+    _add_proceedings(tables)
     return tables
+
+
+def _add_proceedings(tables: Tables) -> None:
+    """The session, a committee, each bill's actions, and as many bills again that get no vote."""
+    last_day = _FIRST_DAY + dt.timedelta(weeks=_SITTINGS, days=4)
+    tables["sessions"].append({"session": _FIRST_DAY.year, "from": _FIRST_DAY, "to": last_day})
+    for member, role in (("m01", "chair"), ("m02", "member"), ("m07", "ranking member"), ("m12", "member")):
+        seat = {"committee": _COMMITTEE, "member_id": member, "role": role}
+        tables["committees"].append(seat | {"from": _FIRST_DAY, "to": last_day})
+
+    def act(bill: dict[str, Any], days: int, event: str, action: str) -> None:
+        row = {
+            "bill_id": bill["bill_id"],
+            "date": bill["introduced"] + dt.timedelta(days=days),
+            "event": event,
+        }
+        committee = _COMMITTEE if event in ("referred", "reported") else None
+        tables["actions"].append(row | {"action": action, "chamber": "Assembly", "committee": committee})
+
+    passed = {vote["bill_id"] for vote in tables["votes"] if vote["result"] == "passed"}
+    for number, bill in enumerate(list(tables["bills"]), _SITTINGS + 1):
+        act(bill, 0, "referred", f"Referred to the {_COMMITTEE}")
+        act(bill, 3, "reported", "Reported to the Assembly")
+        if bill["bill_id"] in passed:
+            act(bill, 6, "passed", "Passed")
+            act(bill, 9, "enacted", "Signed by the Warden")
+        shelved = bill | {
+            "bill_id": f"b{number}",
+            "title": f"{bill['subjects'].title()} Inquiry Bill {number}",
+        }
+        tables["bills"].append(shelved | {"summary": f"Asks for an inquiry into {bill['subjects']}."})
+        signed = {"bill_id": f"b{number}", "member_id": f"m{7 + number % 7:02}", "role": "sponsor"}
+        tables["sponsors"].append(signed | {"from": bill["introduced"], "to": None})
+        act(shelved, 0, "referred", f"Referred to the {_COMMITTEE}")
 
 
 def _add_sitting(tables: Tables, number: int, chance: random.Random) -> None:
@@ -67,7 +103,7 @@ def _add_sitting(tables: Tables, number: int, chance: random.Random) -> None:
     summary = f"Sets aside money for {topic}, and asks for a yearly report."
     tables["bills"].append(
         {"bill_id": bill, "title": title, "introduced": introduced, "summary": summary}
-        | {"summary_date": introduced, "subjects": topic}
+        | {"summary_date": introduced, "subjects": topic, "session": day.year}
     )
     signers = chance.sample([member for member, own in party_of.items() if own == party], 2)
     for member, role in zip(signers, ("sponsor", "cosponsor"), strict=True):

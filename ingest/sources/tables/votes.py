@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from operator import itemgetter
 from typing import Any
 
-from graphstore.records import Amendment, Debate, Motion, Record, RollCall, Session, Sponsorship, Vote
+from graphstore.records import Amendment, Debate, Motion, Record, RollCall, Sponsorship, Vote
 from graphstore.vocabulary import KINDS, Choice, Kind
 from ingest.errors import BadFile, quoted
 from ingest.sources.tables.members import People
-from ingest.sources.tables.sheet import Row, Sheet, words
+from ingest.sources.tables.sheet import Row, Sheet, numbered_session, words
 from ingest.words import slug, vote_choice
 
 #: A roll call with no ``order`` comes after all of its day's speeches.
@@ -60,10 +60,7 @@ def records(sheet: Sheet, people: People, chamber: str | None) -> Iterator[Recor
         fields.setdefault("session", f"{sheet.legislature}:{fields['date'].year}")
         if (kind := _KINDS.get(slug(fields.get("question", "")))) in _UNSIDED:
             fields.setdefault("kind", kind)
-        number = fields["session"].partition(":")[2]
-        sheet.hint(
-            Session(fields["session"], number=int(number) if number.isdecimal() and len(number) < 9 else None)
-        )
+        sheet.hint(numbered_session(fields["session"]))
         yield from _measures(sheet, roll_call, fields)
         cast = tuple(votes[roll_call].values())
         # One member marked as excused does not show that the others who stayed away are listed.

@@ -13,12 +13,12 @@ from ingest.formats.dates import optional_date, parse_date, sortable_time
 from ingest.formats.decoding import tidy
 from ingest.formats.files import File
 from ingest.formats.structured import json_keys, parse_json
-from ingest.sources.us import actions, measures, ranks
+from ingest.sources.us import actions, history, measures, ranks
 from ingest.sources.us.ids import Ids, first_day, ids_for
 from ingest.words import slug
 
 FORMATS = ("bill-json", "amendment-json")
-VERSION = 2
+VERSION = 3
 
 
 class _Person(msgspec.Struct):
@@ -48,6 +48,7 @@ class _Action(msgspec.Struct):
     acted_at: str | None = None
     text: str | None = None
     roll: int | None = None
+    where: str | None = None
 
 
 class _Amended(msgspec.Struct):
@@ -59,6 +60,7 @@ class _Measure(msgspec.Struct):
     updated_at: str | None = None
     sponsor: _Person | None = None
     cosponsors: list[_Person] | None = None
+    actions: list[_Action] | None = None
 
 
 class _Bill(_Measure, kw_only=True):
@@ -76,7 +78,6 @@ class _Amendment(_Measure, kw_only=True):
     amends_bill: _Amended | None = None
     purpose: str | None = None
     description: str | None = None
-    actions: list[_Action] | None = None
 
 
 def recognises(file: File) -> bool:
@@ -92,6 +93,9 @@ def read(file: File, legislature: str | None) -> Iterator[Document]:
     else:
         measure = parse_json(file, _Bill)
         name, records = "bill-json", _bill(ids, measure)
+    first = records[0]
+    bodies = history.hints(ids, first, _congress(first.id)) if isinstance(first, Bill) else ()
+    people = dict.fromkeys(Legislator(member, _name(person)) for member, person, _ in _people(ids, measure))
     yield Document(
         file=file.path,
         format=name,
@@ -99,9 +103,7 @@ def read(file: File, legislature: str | None) -> Iterator[Document]:
         revision=sortable_time(measure.updated_at),
         rank=ranks.BILL_JSON,
         records=tuple(records),
-        hints=tuple(
-            dict.fromkeys(Legislator(member, _name(person)) for member, person, _ in _people(ids, measure))
-        ),
+        hints=(*people, *bodies),
     )
 
 
@@ -116,6 +118,13 @@ def _bill(ids: Ids, bill: _Bill) -> list[Record]:
     title = measures.full_title(first.get("short"), first["official"]) if "official" in first else None
     subjects = filter(None, map(tidy, [bill.subjects_top_term, *(bill.subjects or [])]))
     summary = bill.summary or _Summary()
+    entries = [
+        history.Entry(
+            parse_date(action.acted_at), tidy(action.text) or "", {"h": "h", "s": "s"}.get(action.where or "")
+        )
+        for action in bill.actions or []
+        if action.acted_at
+    ]
     return [
         Bill(
             bill_id,
@@ -125,17 +134,28 @@ def _bill(ids: Ids, bill: _Bill) -> list[Record]:
             chamber=ids.origin(bill_id).id,
             sponsors=_sponsors(ids, bill, introduced),
             subjects=tuple(dict.fromkeys(subjects)),
+            session=ids.session(_congress(bill_id), dt.date.min).id,
+            actions=history.actions(ids, bill_id, entries),
         ),
         *measures.summaries(
-            bill_id, [(optional_date(summary.date), summary.stage, summary.text)], _last_word(bill_id, bill)
+            bill_id,
+            [
+                measures.Summary(
+                    optional_date(summary.date), summary.stage, summary.text, _last_word(bill_id, bill)
+                )
+            ],
         ),
     ]
+
+
+def _congress(bill_id: str) -> int:
+    return int(bill_id.rpartition("-")[2])
 
 
 def _last_word(bill_id: str, bill: _Bill) -> dt.date | None:
     """When the file's one summary was known to be the last: as it was written, or as its congress ended."""
     written = sortable_time(bill.updated_at)[:10]
-    congress = int(bill_id.rpartition("-")[2])
+    congress = _congress(bill_id)
     return (
         min(dt.date.fromisoformat(written), first_day(congress + 1)) if written and congress < 1000 else None
     )

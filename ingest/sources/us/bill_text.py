@@ -13,12 +13,12 @@ from ingest.formats.dates import optional_date
 from ingest.formats.decoding import tidy
 from ingest.formats.files import File
 from ingest.formats.markup import Element, parse_xml, root_name, text_of
-from ingest.sources.us import measures, ranks
+from ingest.sources.us import history, measures, ranks
 from ingest.sources.us.ids import Ids, ids_for
 from ingest.words import slug
 
 FORMATS = ("bill-text",)
-VERSION = 2
+VERSION = 3
 
 _ROOTS = ("bill", "resolution", "amendment-doc", "engrossedamendment", "plaw")
 _BODIES = ("preamble", "legis-body", "resolution-body", "engrossed-amendment-body", "main", "amendMain")
@@ -46,6 +46,7 @@ def read(file: File, legislature: str | None) -> Iterator[Document]:
     ids = ids_for(legislature)
     root = parse_xml(file)
     bill_id, version = _bill_id(ids, root), _version(root)
+    congress = int(bill_id.rpartition("-")[2])
     date = max(_dates(root), default=None)
     text = _body(root)
     introduced = version.startswith("introduced")
@@ -62,6 +63,7 @@ def read(file: File, legislature: str | None) -> Iterator[Document]:
         introduced=_introduced(root),
         chamber=ids.origin(bill_id).id,
         sponsors=measures.spells(_sponsors(ids, root, date)),
+        session=ids.session(congress, dt.date.min).id,
     )
     record = Text(f"{bill_id}:full:{slug(version)}", bill_id, "full", text, date, version.replace("-", " "))
     yield Document(
@@ -71,7 +73,7 @@ def read(file: File, legislature: str | None) -> Iterator[Document]:
         revision=str(date or ""),
         rank=ranks.BILL_TEXT if introduced else ranks.LATER_BILL_TEXT,
         records=(bill, record) if introduced or bill.sponsors else (record,),
-        hints=() if introduced or bill.sponsors else (bill,),
+        hints=(*history.hints(ids, bill, congress), *(() if introduced or bill.sponsors else (bill,))),
     )
 
 

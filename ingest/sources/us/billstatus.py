@@ -10,11 +10,11 @@ from ingest.errors import BadFile
 from ingest.formats.dates import sortable_time
 from ingest.formats.files import File
 from ingest.formats.markup import Element, date_of, number_of, parse_xml, root_name, text_of
-from ingest.sources.us import actions, measures, ranks
+from ingest.sources.us import actions, history, measures, ranks
 from ingest.sources.us.ids import Ids, ids_for
 
 FORMATS = ("billstatus",)
-VERSION = 2
+VERSION = 3
 
 
 def recognises(file: File) -> bool:
@@ -34,6 +34,7 @@ def read(file: File, legislature: str | None) -> Iterator[Document]:
         amendments.setdefault(amendment.id, amendment)
         links += roll_calls
     texts = measures.summaries(bill.id, _summaries(element))
+    people = {member: _legislator(member, item) for member, item, _ in _people(ids, element)}
     yield Document(
         file=file.path,
         format="billstatus",
@@ -41,9 +42,7 @@ def read(file: File, legislature: str | None) -> Iterator[Document]:
         revision=sortable_time(text_of(element, "updateDate")),
         rank=ranks.BILLSTATUS,
         records=(bill, *texts, *amendments.values(), *actions.each_once(links)),
-        hints=tuple(
-            {member: _legislator(member, item) for member, item, _ in _people(ids, element)}.values()
-        ),
+        hints=(*people.values(), *history.hints(ids, bill, congress, _committee_names(ids, element))),
     )
 
 
@@ -64,7 +63,28 @@ def _bill(ids: Ids, element: Element, congress: int) -> Bill:
         chamber=ids.origin(bill).id,
         sponsors=_sponsors(ids, element, introduced),
         subjects=tuple(dict.fromkeys(filter(None, map(text_of, names)))),
+        session=ids.session(congress, dt.date.min).id,
+        actions=history.actions(ids, bill, reversed(list(_entries(ids, element)))),
     )
+
+
+def _entries(ids: Ids, bill: Element) -> Iterator[history.Entry]:
+    """Newest first, as the file has them."""
+    for item in bill.iterfind("actions/item"):
+        if day := date_of(item, "actionDate"):
+            codes = [code.text.strip() for code in item.iter("systemCode") if code.text]
+            system = (text_of(item, "sourceSystem/name") or "").lower()
+            chamber = system[0] if system.startswith(("house", "senate")) else None
+            committees = tuple(ids.committee(code[:4]) for code in codes if code)
+            yield history.Entry(day, text_of(item, "text") or "", chamber, committees)
+
+
+def _committee_names(ids: Ids, bill: Element) -> dict[str, str]:
+    items = [*bill.iterfind("committees/item"), *bill.iterfind("committees/billCommittees/item")]
+    named = [(text_of(item, "systemCode"), text_of(item, "chamber"), text_of(item, "name")) for item in items]
+    return {
+        ids.committee(code): f"{chamber} {name}" for code, chamber, name in named if code and chamber and name
+    }
 
 
 def _title(element: Element) -> str | None:
@@ -78,9 +98,13 @@ def _title(element: Element) -> str | None:
     return measures.full_title(first.get("short"), first.get("official"))
 
 
-def _summaries(element: Element) -> Iterator[tuple[dt.date | None, str | None, str | None]]:
+def _summaries(element: Element) -> Iterator[measures.Summary]:
+    """A summary bears the date of the action that it describes, and is written weeks or months later."""
     for item in [*element.iterfind("summaries/summary"), *element.iterfind("summaries/billSummaries/item")]:
-        yield date_of(item, "actionDate"), text_of(item, "actionDesc"), text_of(item, ".//text")
+        written = date_of(item, "lastSummaryUpdateDate") or date_of(item, "updateDate")
+        yield measures.Summary(
+            date_of(item, "actionDate"), text_of(item, "actionDesc"), text_of(item, ".//text"), written
+        )
 
 
 def _people(ids: Ids, measure: Element) -> Iterator[tuple[str, Element, Role]]:

@@ -62,6 +62,10 @@ class Ids(NamedTuple):
     def roll_call(self, chamber: str, number: int, congress: int, session: int | str) -> str:
         return f"{self.legislature}:{chamber}{number}-{congress}.{session}"
 
+    def committee(self, code: str) -> str:
+        """From ``HSJU`` or ``hsju00``. A subcommittee has two digits more."""
+        return f"{self.legislature}:{code.strip().upper().removesuffix('00')}"
+
     def chamber(self, chamber: str) -> Chamber:
         return Chamber(f"{self.legislature}:{_CHAMBERS[chamber].lower()}", _CHAMBERS[chamber])
 

@@ -4,6 +4,7 @@ import datetime as dt
 import html
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from graphstore.records import Sponsorship, Text
 from ingest.formats.decoding import tidy
@@ -73,15 +74,18 @@ def spells(listed: Iterable[Sponsorship]) -> tuple[Sponsorship, ...]:
     return tuple(spell for member in sorted(found) for spell in found[member])
 
 
-def summaries(
-    bill: str, listed: Iterable[tuple[dt.date | None, str | None, str | None]], known: dt.date | None = None
-) -> list[Text]:
-    """From each summary's date, stage and text. None counts as known before the day ``known``.
+class Summary(NamedTuple):
+    date: dt.date | None
+    stage: str | None
+    markup: str | None
+    #: It does not count as known before this day.
+    known: dt.date | None
 
-    The id holds the stage and not the date, on which sources differ. Only the latest of a stage goes without.
-    """
+
+def summaries(bill: str, listed: Iterable[Summary]) -> list[Text]:
+    """The id holds the stage and not the date, on which sources differ. Only a stage's latest goes without."""
     texts: dict[str, Text] = {}
-    for date, stage, markup in sorted(listed, key=lambda entry: entry[0] or dt.date.min, reverse=True):
+    for date, stage, markup, known in sorted(listed, key=lambda entry: entry[0] or dt.date.min, reverse=True):
         text = tidy(html.unescape(_TAG.sub(" ", _INLINE_TAG.sub("", markup or ""))))
         key = (
             f"{bill}:summary:{re.sub('^introduced.*', 'introduced', slug(stage or '')) or date or 'undated'}"

@@ -2,7 +2,8 @@
 
 from datetime import date
 
-from graphstore.rules import ChamberRules, QuestionRule, Rules, Seats
+from graphstore.rules import ChamberRules, QuestionRule, Rules, Seats, Series
+from graphstore.vocabulary import Sort
 
 #: The territories and the District of Columbia. The Clerk gives every delegate the state XX.
 DELEGATE_AREAS = ("AS", "DC", "DK", "GU", "MP", "OL", "PI", "PR", "VI", "XX")
@@ -111,8 +112,20 @@ _KILLING = (
     QuestionRule(forms=_TABLING, wording=r"\btable\b.{0,30}(point of order|of the chair)", yes="supports"),
 )
 
+_SORTS: dict[str, Sort] = {"res": "resolution", "jres": "joint-resolution", "conres": "concurrent-resolution"}
+_SERIES = (
+    Series(prefix="hr", sort="bill", chamber="house"),
+    Series(prefix="s", sort="bill", chamber="senate"),
+    *(
+        Series(prefix=f"{chamber[0]}{letters}", sort=sort, chamber=chamber)
+        for chamber in ("house", "senate")
+        for letters, sort in _SORTS.items()
+    ),
+)
+
 RULES = Rules(
     chambers=_CHAMBERS,
+    series=_SERIES,
     questions=(
         QuestionRule(chamber="senate", tie="vice-president"),
         QuestionRule(chamber="house", threshold="3/5", of="voting"),

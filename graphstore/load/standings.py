@@ -1,0 +1,129 @@
+"""Keeps each bill's stage true to its actions, its roll calls, the rules and the calendar."""
+
+import datetime as dt
+from typing import Any, NamedTuple
+
+from graphstore.connection import Graph
+from graphstore.dockets import days, read_ballots, read_sessions
+from graphstore.load import first_days
+from graphstore.load.sources import loaded_chambers
+from graphstore.load.statements import run
+from graphstore.paths import Ballot, Calendar, Route, Step, all_chambers, unrecorded, walk
+from graphstore.records import digest
+from graphstore.rulebooks import read_rules
+
+_BILLS_AT_ONCE = 4000
+
+# Writing a bill's node takes its stage away, and writing a roll call marks its bill.
+_WAITING = """
+MATCH (g:Legislature {id: $legislature})
+RETURN COLLECT {
+  MATCH (b:Bill) WHERE b.legislature = $legislature
+    AND (b.stage IS NULL OR b.stale OR coalesce(g.procedure <> $procedure, true))
+  RETURN b.id
+}
+"""
+_READ = """
+UNWIND $ids AS id MATCH (b:Bill {id: id})
+CALL (b) {
+  MATCH (b)-[:HAD]->(a) WITH a ORDER BY a.order
+  RETURN collect(toString(a.date)) AS days, collect(a.event) AS events,
+         collect(coalesce(a.chamber, '')) AS chambers, last(collect(a)) AS latest
+}
+RETURN collect([
+  id, b.stated_sort, b.chamber, [(b)-[:IN]->(s) | s.id][0], toString(b.introduced), days, events, chambers,
+  coalesce(latest.text, latest.event)
+])
+"""
+_WRITE = """
+UNWIND $rows AS row MATCH (b:Bill {id: row[0]})
+SET b += row[1], b.stage_date = date(row[2]), b.live_until = date(row[3]), b.last_action_date = date(row[4])
+REMOVE b.stale
+WITH b, row[5] AS stages
+MATCH (b)-[:HAD]->(a) WHERE coalesce(a.stage, '') <> stages[a.order - 1]
+SET a.stage = stages[a.order - 1]
+"""
+_LAPSE = "MATCH (b:Bill {live: true}) WHERE b.live_until < $today SET b.live = false"
+
+
+class _Bill(NamedTuple):
+    id: str
+    sort: str | None
+    origin: str | None
+    session: str | None
+    introduced: str | None
+    days: list[str]
+    events: list[Any]
+    chambers: list[str]
+    last_action: str | None
+
+
+def work_out(graph: Graph, legislature: str) -> None:
+    """For the bills that changed, or for all if the rules, the chambers or the sessions did."""
+    procedure = _Procedure(graph, legislature)
+    here = {"legislature": legislature, "procedure": procedure.digest}
+    [(waiting,)] = graph.records(_WAITING, **here)
+    ballots, sessions = read_ballots(graph, legislature) if waiting else ({}, {})
+    for first in range(0, len(waiting), _BILLS_AT_ONCE):
+        [(found,)] = graph.records(_READ, ids=waiting[first : first + _BILLS_AT_ONCE])
+        bills = [_Bill(*row) for row in found]
+        rows = [procedure.row(bill, ballots.get(bill.id, []), sessions.get(bill.id)) for bill in bills]
+        run(graph, [(_WRITE, {"rows": rows})])
+    run(graph, [("MATCH (g:Legislature {id: $legislature}) SET g.procedure = $procedure", here)])
+
+
+def lapse(graph: Graph) -> None:
+    """A session ends whether or not any file changes."""
+    run(graph, [(_LAPSE, {"today": first_days.today()})])
+
+
+class _Procedure:
+    def __init__(self, graph: Graph, legislature: str) -> None:
+        self._legislature, self._rules = legislature, read_rules(graph, legislature)
+        self._chambers = all_chambers(legislature, self._rules, loaded_chambers(graph, legislature))
+        sessions = read_sessions(graph, legislature)
+        ends = {session["id"]: session["end"] for session in sessions if session["end"]}
+        self._calendar = Calendar(
+            {one["id"]: one["start"] for one in sessions}, ends, self._rules.days_to_sign()
+        )
+        self._today = first_days.today()
+        self.digest = digest((self._rules.paths, self._rules.series, self._chambers, self._calendar))
+
+    def row(self, bill: _Bill, ballots: list[Ballot], voted_in: str | None) -> list[Any]:
+        series = self._rules.series_of(bill.id)
+        sort = bill.sort or series.sort or "bill"
+        origin = bill.origin or (series.chamber and f"{self._legislature}:{series.chamber}")
+        route = Route(self._rules.stages(sort, len(self._chambers)), origin, self._chambers)
+        introduced = dt.date.fromisoformat(bill.introduced) if bill.introduced else None
+
+        acted = list(map(Step, days(bill.days), bill.events, [one or None for one in bill.chambers]))
+        steps: list[tuple[Step, Ballot | None]] = [(step, None) for step in acted]
+        steps = sorted([*steps, *unrecorded(acted, ballots)], key=lambda pair: pair[0].day)
+        standings = list(walk(route, introduced, [step for step, _ in steps]))
+        stages = [after.stage for after, (_, ballot) in zip(standings[1:], steps, strict=True) if not ballot]
+
+        now = standings[-1]
+        session = bill.session or (self._calendar.session_on(introduced) if introduced else voted_in)
+        last_step, last_ballot = steps[-1] if steps else (None, None)
+        last_day = last_step.day if last_step else introduced or next((one.day for one in ballots), None)
+        if now.awaits is None:
+            until = now.since
+        else:
+            until = self._calendar.last_day(session, last_day, now.awaits)
+        properties = {
+            "sort": sort,
+            "session": session,
+            "stage": now.stage,
+            "live": bool(now.awaits and until and until >= self._today),
+            "blocked": now.blocked,
+            "awaits": now.awaits,
+            "next_chamber": now.chamber,
+            "last_action": _in_words(last_ballot) if last_ballot else bill.last_action,
+        }
+        dates = (now.since, until, last_step and last_step.day)
+        return [bill.id, properties, *(day and day.isoformat() for day in dates), stages]
+
+
+def _in_words(ballot: Ballot) -> str:
+    result = "carried" if ballot.carried else "lost"
+    return f"{(ballot.question or ballot.kind or 'A vote').partition(':')[0]}: {result}, {ballot.yes} to {ballot.no}"

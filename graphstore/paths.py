@@ -1,0 +1,276 @@
+"""A bill's path: where each action leaves it, and for how long it is live.
+
+The graph's ``stage`` and ``live`` and the models' idea of them both come from here. Where a bill stands after
+a step never depends on a later one.
+"""
+
+import datetime as dt
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from graphstore.rules import Rules
+from graphstore.vocabulary import FLOOR_VOTES, PASSAGE_KINDS, STAGES, Event, Stage
+
+#: The decision that a bill waits for. "executive" is a signature or a veto.
+Awaits = Literal["passage", "concurrence", "conference", "override", "executive"]
+
+#: With no known end to its session, a bill lapses this long after its last action.
+SILENCE = dt.timedelta(days=365)
+#: A session that is dated by its first roll call may have opened this much earlier.
+_OPENING = dt.timedelta(days=60)
+_DAY = dt.timedelta(days=1)
+
+_OUT_OF_COMMITTEE: frozenset[Event] = FLOOR_VOTES | {
+    *("ordered-reported", "reported", "discharged", "placed-on-calendar", "rule-reported", "rule-adopted"),
+    *("motion-to-proceed", "suspension-moved", "considered", "cloture-filed"),
+}
+_BLOCKING: frozenset[Event] = frozenset({"cloture-failed", "suspension-failed", "motion-failed"})
+#: They show that a chamber is trying again, unless they are the tail of the day on which it gave up.
+_TRYING: frozenset[Event] = frozenset(
+    {"cloture-filed", "rule-reported", "rule-adopted", "suspension-moved", "considered"}
+)
+
+_CONFERENCE = re.compile(r"conference (committee )?report", re.IGNORECASE)
+_CONCURRENCE = re.compile(r"\bconcur(ring|rence)?\b|\b(senate|house|assembly|lords) amendm", re.IGNORECASE)
+_WITH_CHANGES = re.compile(r"\bwith (an? |further )*amendm", re.IGNORECASE)
+_PASSAGE = re.compile(r"third reading|\bpassage\b|\b(do|be|shall) pass", re.IGNORECASE)
+_TAKING_UP = re.compile(r"\bto (proceed|discharge)\b", re.IGNORECASE)
+
+
+class Step(NamedTuple):
+    day: dt.date
+    event: Event
+    #: With none, the chamber that holds the bill.
+    chamber: str | None = None
+
+
+class Route(NamedTuple):
+    """The way that one bill has to go."""
+
+    stages: tuple[Stage, ...]
+    #: Where it began, if that is known, and all the chambers that there are.
+    origin: str | None
+    chambers: tuple[str, ...]
+
+
+class Standing(NamedTuple):
+    stage: Stage = "introduced"
+    #: The day on which it reached the stage.
+    since: dt.date | None = None
+    #: The chamber that votes next.
+    chamber: str | None = None
+    #: None once it is enacted, adopted or dead.
+    awaits: Awaits | None = "passage"
+    #: A vote has stopped it without ending it, or a veto has.
+    blocked: bool = False
+
+
+def all_chambers(legislature: str, rules: Rules, met: Iterable[str]) -> tuple[str, ...]:
+    """Those that the rules name, and those ``met`` in the data."""
+    return tuple(sorted({*met, *(f"{legislature}:{chamber.name}" for chamber in rules.chambers)}))
+
+
+def walk(route: Route, introduced: dt.date | None, steps: Iterable[Step]) -> Iterator[Standing]:
+    """Where the bill stands at first, and then after each step."""
+    walker = _Walker(route, introduced)
+    yield walker.standing
+    for step in steps:
+        yield walker.take(step)
+
+
+class _Walker:
+    def __init__(self, route: Route, introduced: dt.date | None) -> None:
+        self._route = route
+        self._origin = route.origin or (route.chambers[0] if len(route.chambers) == 1 else None)
+        self._needs_two = "second-chamber" in route.stages
+        self._agreed: set[str | None] = set()
+        self._stopped_on = dt.date.min
+        self._before_failing: Standing | None = None
+        self.standing = Standing(since=introduced, chamber=self._origin)
+
+    def take(self, step: Step) -> Standing:
+        day, event = step.day, step.event
+        if self._origin is None and step.chamber:
+            self._origin = step.chamber
+            self.standing = self.standing._replace(chamber=step.chamber)
+        revives = event in FLOOR_VOTES or (event in _TRYING and day > self._stopped_on)
+        if self._before_failing and (revives or event in ("presented", "signed", "enacted")):
+            self.standing, self._before_failing = self._before_failing, None
+        if self.standing.awaits is None:
+            return self.standing
+        if revives and self.standing.blocked and self.standing.awaits != "override":
+            self.standing = self.standing._replace(blocked=False)
+        self._follow(day, event, step.chamber or self.standing.chamber)
+        return self.standing
+
+    def _follow(self, day: dt.date, event: Event, chamber: str | None) -> None:
+        now = self.standing
+        is_second = self._needs_two and chamber not in (None, self._origin)
+        if event in ("signed", "enacted"):
+            self._reach("enacted", day, None, None)
+        elif event in ("killed", "veto-sustained") or (event == "failed" and now.awaits == "passage"):
+            self._before_failing, self._stopped_on = now, day
+            self.standing = Standing("failed", day, None, None)
+        elif event == "vetoed":
+            self._agreed.clear()
+            self._reach("executive", day, self._origin, "override", blocked=True)
+        elif event == "overridden":
+            self._agreed.add(chamber)
+            if is_second or len(self._agreed) > self._needs_two:
+                self._reach("enacted", day, None, None)
+            else:
+                self._reach("executive", day, self._other(chamber), "override")
+        elif now.stage == "executive":
+            return
+        elif event == "presented":
+            self._reach("executive", day, None, "executive")
+        elif event in ("passed", "passed-amended"):
+            self._pass(day, chamber, is_second, amended=event == "passed-amended")
+        elif event in ("returned", "concurred", "disagreed", "conference-agreed") and self._needs_two:
+            self._settle(day, event, chamber)
+        elif event == "undone":
+            stage: Stage = "first-chamber" if is_second else "committee"
+            self.standing = Standing(stage, day, chamber)
+        else:
+            self._move_within(day, event, chamber, is_second)
+
+    def _pass(self, day: dt.date, chamber: str | None, is_second: bool, *, amended: bool) -> None:
+        now = self.standing
+        if not self._needs_two:
+            self._clear("first-chamber", day)
+        elif amended and (is_second or now.stage == "second-chamber"):
+            self._reach("second-chamber", day, self._other(chamber), "concurrence")
+        elif is_second and now.awaits == "passage":
+            self._clear("second-chamber", day)
+        elif now.stage in ("introduced", "committee"):
+            self._reach("first-chamber", day, self._other(chamber), "passage")
+
+    def _settle(self, day: dt.date, event: Event, chamber: str | None) -> None:
+        """Both chambers have passed it, in different words."""
+        if event == "conference-agreed":
+            self._agreed.add(chamber)
+        if event == "concurred" or len(self._agreed) > 1:
+            self._clear("second-chamber", day)
+        elif event == "returned":
+            self._reach("second-chamber", day, chamber, "concurrence")
+        else:
+            self._reach("second-chamber", day, self._other(chamber), "conference")
+
+    def _move_within(self, day: dt.date, event: Event, chamber: str | None, is_second: bool) -> None:
+        now = self.standing
+        # A chamber takes a bill from the other only once that one has passed it.
+        taken_over = is_second and (event == "received" or event in FLOOR_VOTES)
+        if taken_over and now.stage in ("introduced", "committee"):
+            self._reach("first-chamber", day, chamber, "passage")
+        elif event in _OUT_OF_COMMITTEE and now.stage == "introduced":
+            self._reach("committee", day, now.chamber, now.awaits)
+        if event in _BLOCKING or event == "failed":
+            self._stopped_on = day
+            self.standing = self.standing._replace(blocked=True)
+
+    def _clear(self, stage: Stage, day: dt.date) -> None:
+        """The legislature has done with it."""
+        if "executive" in self._route.stages:
+            self._reach(stage, day, None, "executive")
+        else:
+            self._reach("enacted" if "enacted" in self._route.stages else stage, day, None, None)
+
+    def _reach(
+        self, stage: Stage, day: dt.date, chamber: str | None, awaits: Awaits | None, blocked: bool = False
+    ) -> None:
+        since = self.standing.since if stage == self.standing.stage else day
+        self.standing = Standing(stage, since, chamber, awaits, blocked)
+
+    def _other(self, chamber: str | None) -> str | None:
+        others = [other for other in self._route.chambers if other != chamber]
+        return others[0] if len(others) == 1 else None if chamber == self._origin else self._origin
+
+
+def rank(stage: Stage) -> int:
+    """How far along a stage is. ``failed`` says nothing of that, and is -1."""
+    return -1 if stage == "failed" else STAGES.index(stage)
+
+
+class Calendar(NamedTuple):
+    """When sessions begin and end."""
+
+    #: By session, in order of time.
+    starts: Mapping[str, dt.date]
+    #: By session, where a source states it.
+    ends: Mapping[str, dt.date]
+    signing_days: int
+
+    def session_on(self, day: dt.date) -> str | None:
+        """The latest to have begun, unless it is known to be over."""
+        begun = [session for session, start in self.starts.items() if start <= day]
+        return next((session for session in begun[-1:] if day <= self.ends.get(session, day)), None)
+
+    def last_day(
+        self, session: str | None, last_action: dt.date | None, awaits: str | None
+    ) -> dt.date | None:
+        """The last day on which a bill can be live. One that is on its way to be signed outlasts its session."""
+        end = self.ends.get(session or "")
+        if end is None:
+            if last_action is None:
+                return None
+            following = (start - _DAY for start in self.starts.values() if start - last_action > _OPENING)
+            end = min(next(following, dt.date.max), min(last_action, dt.date.max - SILENCE) + SILENCE)
+        grace = dt.timedelta(days=self.signing_days * (awaits == "executive"))
+        return min(end, dt.date.max - grace) + grace
+
+
+class Ballot(NamedTuple):
+    """A roll call on a bill, or on an amendment to it."""
+
+    day: dt.date
+    chamber: str
+    kind: str | None
+    question: str | None
+    threshold: str | None
+    result: str | None
+    yes: int
+    no: int
+
+    @property
+    def carried(self) -> bool | None:
+        """By its result or, where no source gives one, by its count."""
+        if self.result or not self.yes + self.no:
+            return {"passed": True, "failed": False}.get(self.result or "")
+        share = Fraction(self.threshold or "1/2")
+        return self.yes > self.no if share == Fraction(1, 2) else self.yes >= share * (self.yes + self.no)
+
+    @property
+    def event(self) -> Event | None:
+        """What it shows of the bill's path."""
+        asked, carried = (self.question or "").partition(":")[0][:200], self.carried
+        if carried is None:
+            return None
+        if self.kind == "veto-override":
+            return "overridden" if carried else "veto-sustained"
+        if self.kind == "cloture":
+            return "cloture-invoked" if carried else "cloture-failed"
+        if self.kind in PASSAGE_KINDS or (self.kind in (None, "unknown") and _PASSAGE.search(asked)):
+            if not carried:
+                return "suspension-failed" if self.kind == "passage-suspension" else "failed"
+            if _CONFERENCE.search(asked):
+                return "conference-agreed"
+            if _CONCURRENCE.search(asked):
+                return "passed-amended" if _WITH_CHANGES.search(asked) else "concurred"
+            return "passed-amended" if "as amended" in asked.lower() else "passed"
+        if self.kind == "procedural":
+            return ("considered" if carried else "motion-failed") if _TAKING_UP.search(asked) else None
+        return "considered"
+
+
+def unrecorded(steps: Sequence[Step], ballots: Iterable[Ballot]) -> Iterator[tuple[Step, Ballot]]:
+    """The steps that roll calls show and the bill's actions lack. A vote after midnight is filed a day early."""
+    for ballot in ballots:
+        if event := ballot.event:
+            today = [
+                step for step in steps if step.day == ballot.day and step.chamber in (None, ballot.chamber)
+            ]
+            known = any(step.event in FLOOR_VOTES for step in today) if event in FLOOR_VOTES else bool(today)
+            if not (known or Step(ballot.day - _DAY, event, ballot.chamber) in steps):
+                yield Step(ballot.day, event, ballot.chamber), ballot

@@ -1,0 +1,1 @@
+"""The formats of Open States, which serve Congress and every state alike."""

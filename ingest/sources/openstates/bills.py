@@ -1,0 +1,107 @@
+"""A bill as the Open States scrapers write it, and what its classifications mean.
+
+``title`` and ``other_titles`` are as of the scrape, sponsors have no dates, and actions come in either order.
+"""
+
+import datetime as dt
+import re
+from zoneinfo import ZoneInfo
+
+import msgspec
+
+from graphstore.vocabulary import Event
+from ingest.formats.dates import parse_date
+from ingest.formats.files import File
+from ingest.formats.structured import json_keys
+
+#: Of an action's classifications, the first that is listed here counts.
+_EVENTS: dict[str, Event] = {
+    "became-law": "enacted",
+    "executive-signature": "signed",
+    "executive-veto": "vetoed",
+    "executive-receipt": "presented",
+    "veto-override-passage": "overridden",
+    "veto-override-failure": "veto-sustained",
+    "concurrence": "concurred",
+    "passage": "passed",
+    "failure": "failed",
+    "withdrawal": "killed",
+    "committee-passage": "reported",
+    "committee-passage-favorable": "reported",
+    "committee-passage-unfavorable": "reported",
+    "reported-out-of-committee": "reported",
+    "hearing-held": "hearing",
+    "referral-committee": "referred",
+    "receipt": "received",
+    "introduction": "introduced",
+}
+
+
+class Action(msgspec.Struct):
+    date: str
+    description: str | None = None
+    #: A reference such as ``~{"classification": "lower"}``.
+    organization_id: str | None = None
+    classification: list[str] | None = None
+
+    def day(self, zone: str) -> dt.date:
+        """In the legislature's time zone: a time is given in UTC, where an evening falls on the next day."""
+        if re.search(r"T.*(Z|[+-]00:?00)$", self.date) and "T00:00:00" not in self.date:
+            parse_date(self.date)  # It words the fault, if there is one.
+            return dt.datetime.fromisoformat(self.date).astimezone(ZoneInfo(zone)).date()
+        return parse_date(self.date)
+
+    @property
+    def body(self) -> str | None:
+        """lower, upper, legislature or executive."""
+        found = re.search("lower|upper|legislature|executive", self.organization_id or "")
+        return found[0] if found else None
+
+    @property
+    def event(self) -> Event:
+        return next(
+            (event for name, event in _EVENTS.items() if name in (self.classification or ())), "other"
+        )
+
+
+class Title(msgspec.Struct):
+    title: str | None = None
+
+
+class Sponsor(msgspec.Struct):
+    name: str | None = None
+    primary: bool = False
+
+
+class Jurisdiction(msgspec.Struct):
+    id: str | None = None
+
+
+class Bill(msgspec.Struct, kw_only=True):
+    legislative_session: str | int
+    identifier: str
+    title: str | None = None
+    other_titles: list[Title] | None = None
+    actions: list[Action] | None = None
+    sponsorships: list[Sponsor] | None = None
+    jurisdiction: Jurisdiction | str | None = None
+
+    def history(self) -> list[Action]:
+        """Oldest first. With all on one day, the introduction shows which end that is."""
+        actions = self.actions or []
+        if not actions:
+            return []
+        first, last = parse_date(actions[0].date), parse_date(actions[-1].date)
+        newest_first = first > last or (first == last and actions[0].event != "introduced")
+        return actions[::-1] if newest_first else actions
+
+    @property
+    def place(self) -> str | None:
+        """Such as ``country:us/state:wi``."""
+        given = self.jurisdiction.id if isinstance(self.jurisdiction, Jurisdiction) else self.jurisdiction
+        found = re.fullmatch(r"ocd-jurisdiction/(.+)/\w+", given or "")
+        return found[1] if found else None
+
+
+def is_bill(file: File) -> bool:
+    return {"legislative_session", "identifier", "actions", "sponsorships"} <= json_keys(file)

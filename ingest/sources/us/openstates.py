@@ -1,0 +1,110 @@
+"""A bill of Congress in the JSON of Open States, which is made from BILLSTATUS and keeps its words."""
+
+import re
+from collections.abc import Iterator
+
+import msgspec
+
+from graphstore.records import Bill, Document, Legislator, Sponsorship
+from graphstore.vocabulary import Role
+from ingest.errors import BadFile, quoted
+from ingest.formats.decoding import tidy
+from ingest.formats.files import File
+from ingest.formats.structured import parse_json
+from ingest.sources.openstates import bills
+from ingest.sources.us import history, measures, ranks
+from ingest.sources.us.ids import Ids, ids_for
+
+FORMATS = ("openstates-congress",)
+VERSION = 1
+
+_ZONE = "America/New_York"
+_OFFICIAL = re.compile(r"(To|A bill|An? (original|act|(\w+ )?resolution)|[A-Z]\w+ing) [a-z]")
+
+
+class _Extras(msgspec.Struct):
+    sponsor_bioguides: list[str] | None = None
+    cosponsor_bioguides: list[str] | None = None
+
+
+class _Processing(msgspec.Struct):
+    logs_latest_update: str | None = None
+
+
+class _Bill(bills.Bill, kw_only=True):
+    extras: _Extras | None = None
+    processing: _Processing | None = msgspec.field(name="_processing", default=None)
+
+
+def recognises(file: File) -> bool:
+    return bills.is_bill(file) and file.once(_parse).place == "country:us"
+
+
+def _parse(file: File) -> _Bill:
+    return parse_json(file, _Bill)
+
+
+def read(file: File, legislature: str | None) -> Iterator[Document]:
+    ids, found = ids_for(legislature), file.once(_parse)
+    session = str(found.legislative_session).strip()
+    bill_id = ids.cited_bill(found.identifier, int(session)) if re.fullmatch(r"\d{1,4}", session) else None
+    if bill_id is None:
+        raise BadFile(f"{quoted(found.identifier)} of {quoted(session)} is no bill of a numbered congress")
+    chambers = {"lower": "h", "upper": "s"}
+    entries = [
+        history.Entry(action.day(_ZONE), tidy(action.description) or "", chambers.get(action.body or ""))
+        for action in found.history()
+    ]
+    actions = history.actions(ids, bill_id, entries)
+    # A committee's own bill has no introduction, and its hearings and markup may come first.
+    openings = [one.date for event in ("introduced", "reported") for one in actions if one.event == event]
+    introduced = next(iter(openings or [action.date for action in actions]), None)
+    people = list(_people(ids, found))
+    bill = Bill(
+        bill_id,
+        later_title=_title(found),
+        introduced=introduced,
+        chamber=ids.origin(bill_id).id,
+        sponsors=measures.spells(
+            Sponsorship(member, role, introduced if role == "sponsor" else None) for member, role, _ in people
+        ),
+        session=f"{ids.legislature}:{int(session)}",
+        actions=actions,
+    )
+    scraped = found.processing and found.processing.logs_latest_update
+    unnamed = bool(found.sponsorships and not people)
+    yield Document(
+        file=file.path,
+        format=FORMATS[0],
+        key=f"{bill_id}:openstates",
+        revision=f"{actions[-1].date if actions else ''} {scraped or ''}",
+        rank=ranks.OPEN_STATES,
+        records=(bill,),
+        hints=(
+            *{member: Legislator(member, name) for member, _, name in people if name}.values(),
+            *history.hints(ids, bill, int(session)),
+        ),
+        warnings=("its sponsors have no bioguide ids in extras, and are left out",) * unnamed,
+    )
+
+
+def _title(bill: _Bill) -> str | None:
+    """Its short title and its official one. Neither need be the one that it was introduced with."""
+    others = [tidy(other.title) or "" for other in bill.other_titles or ()]
+    official = next((title for title in others if _OFFICIAL.match(title)), None)
+    is_official = _OFFICIAL.match(bill.title or "")
+    return measures.as_a_bill(measures.full_title(bill.title, None if is_official else official))
+
+
+def _people(ids: Ids, bill: _Bill) -> Iterator[tuple[str, Role, str | None]]:
+    """The ids are listed apart from the names, in the same order."""
+    extras = bill.extras or _Extras()
+    listed: dict[Role, list[str] | None] = {
+        "sponsor": extras.sponsor_bioguides,
+        "cosponsor": extras.cosponsor_bioguides,
+    }
+    for role, codes in listed.items():
+        names = [tidy(one.name) for one in bill.sponsorships or () if one.primary == (role == "sponsor")]
+        for place, code in enumerate(codes or ()):
+            if member := ids.member(code):
+                yield member, role, names[place] if len(names) == len(codes or ()) else None

@@ -1,0 +1,172 @@
+"""Every bill, who signed it and where each action left it, numbered so that the view answers quickly."""
+
+import datetime as dt
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from graphstore.paths import Calendar, Route, Standing, Step, all_chambers, walk
+from graphstore.rules import Rules
+from graphstore.snapshot import Snapshot, morning
+from graphstore.vocabulary import EVENTS, STAGES
+from learners.benches import Benches
+
+#: Like who sits, the rows of these tables count from the morning of their own day.
+KNOWN_BY_MORNING = ("titles", "committees", "committee_seats", "sessions")
+
+_DAY = pd.Timedelta(days=1)
+
+
+@dataclass(frozen=True, eq=False)
+class Docket:
+    """A bill's number is its row in ``bills``, and stays the same in every moment.
+
+    Frames of *askings* have the columns ``bill``, a number, and ``date``: each means that day's morning.
+    """
+
+    rules: Rules
+    chambers: tuple[str, ...]
+    benches: Benches
+    #: The snapshot's columns, and ``two_chambers`` and ``lawmaking`` from the rules.
+    bills: pd.DataFrame
+    #: The snapshot's actions, after a row of the event ``other`` that opens each bill. With them, where they
+    #: left it: ``stage``, ``since``, ``holder`` (the chamber that votes next), ``awaits`` and ``blocked``.
+    steps: pd.DataFrame
+    #: Sponsorships of bills, with the ``party`` of the day.
+    signatures: pd.DataFrame
+    referrals: pd.DataFrame
+    titles: pd.DataFrame
+    committees: pd.DataFrame
+    committee_seats: pd.DataFrame
+    sessions: pd.DataFrame
+
+    @classmethod
+    def of(cls, snapshot: Snapshot, benches: Benches) -> Self:
+        rules = snapshot.rules
+        bills = snapshot.bills.sort_values("known", kind="stable", ignore_index=True)
+        met = {*benches.chambers(pd.Timestamp.max), *bills["chamber"], *snapshot.actions["chamber"].unique()}
+        chambers = all_chambers(snapshot.legislature, rules, filter(None, met))
+        calendar = _calendar(snapshot.sessions, rules)
+        sitting = {
+            day: calendar.session_on(day.date()) for day in bills.loc[bills["session"].isna(), "known"]
+        }
+        bills = bills.assign(
+            sort=bills["sort"].fillna("bill"),
+            session=bills["session"].where(bills["session"].notna(), _objects(bills["known"].map(sitting))),
+        )
+        stages = {sort: rules.stages(sort, len(chambers)) for sort in bills["sort"].unique()}
+        for column, stage in (("two_chambers", "second-chamber"), ("lawmaking", "enacted")):
+            bills[column] = bills["sort"].isin([sort for sort in stages if stage in stages[sort]])
+        ids = pd.Index(bills["id"])
+
+        def numbered(rows: pd.DataFrame, column: str = "bill") -> pd.DataFrame:
+            rows = rows.assign(**{column: ids.get_indexer(rows[column])}).rename(columns={column: "bill"})
+            return rows[rows["bill"] >= 0].sort_values("known", kind="stable", ignore_index=True)
+
+        signed = numbered(snapshot.sponsorships, "measure")
+        parties = benches.parties(signed["legislator"].to_numpy(), signed["known"].to_numpy())
+        routes = [Route(stages[sort], origin, chambers) for sort, origin in bills[["sort", "chamber"]].values]
+        return cls(
+            rules,
+            chambers,
+            benches,
+            bills,
+            _steps(bills, routes, numbered(snapshot.actions)),
+            signed.assign(party=parties).astype(dict.fromkeys(("legislator", "role", "party"), "category")),
+            numbered(snapshot.referrals),
+            numbered(snapshot.titles),
+            snapshot.committees,
+            snapshot.committee_seats,
+            snapshot.sessions,
+        )
+
+    def until(self, day: pd.Timestamp) -> Self:
+        """With nothing that was unknown on the morning of ``day``."""
+        tables: dict[str, Any] = {
+            name: morning(getattr(self, name), day, lambda rows, name=name: name in KNOWN_BY_MORNING)  # type: ignore[misc]
+            for name in ("bills", "steps", "referrals", *KNOWN_BY_MORNING)
+        }
+        count = len(tables["bills"])
+        signatures = morning(
+            self.signatures,
+            day,
+            lambda rows: (rows["undated"] | (rows["role"] == "sponsor")) & (rows["bill"] < count),
+        )
+        return replace(self, benches=self.benches.until(day), signatures=signatures, **tables)
+
+    @property
+    def calendar(self) -> Calendar:
+        return _calendar(self.sessions, self.rules)
+
+    def numbers(self, ids: Any) -> np.ndarray:
+        """-1 for an id that is no bill's."""
+        return pd.Index(self.bills["id"]).get_indexer(ids)
+
+    def standings(self, asked: pd.DataFrame) -> pd.DataFrame:
+        """For each asking: stage, since, holder, awaits, blocked, last_action (a day), lapses and live."""
+        steps = self.steps[np.isin(self.steps["bill"], asked["bill"])]
+        rows = latest(steps, asked)[["stage", "since", "holder", "awaits", "blocked", "known"]]
+        rows = rows.rename(columns={"known": "last_action"})
+        sessions = self.bills["session"].to_numpy()[asked["bill"]]
+        lapses = self.last_days(sessions, rows["last_action"], rows["awaits"])
+        return rows.assign(lapses=lapses, live=rows["awaits"].notna() & (lapses >= asked["date"].to_numpy()))
+
+    def last_days(self, sessions: Any, last_actions: pd.Series, awaits: Any) -> np.ndarray:
+        """``Calendar.last_day`` for many bills."""
+        keys = list(zip(sessions, last_actions.to_numpy("datetime64[D]").tolist(), awaits, strict=True))
+        calendar = self.calendar
+        days = {key: calendar.last_day(*key) for key in set(keys)}
+        return np.array([days[key] for key in keys], "datetime64[D]").astype("datetime64[ns]")
+
+    def titled(self, asked: pd.DataFrame) -> np.ndarray:
+        """Each asking's title: the bill's first, or else one that had been loaded by its day, or None."""
+        first = self.bills["title"].to_numpy()[asked["bill"]]
+        loaded = latest(self.titles.assign(known=self.titles["known"] - _DAY), asked)["title"]
+        return np.where(pd.isna(first), _objects(loaded), first)
+
+
+def latest(rows: pd.DataFrame, asked: pd.DataFrame) -> pd.DataFrame:
+    """For each asking, the last of its bill's ``rows`` from an earlier day. ``rows`` are in order of time."""
+    left = asked[["bill", "date"]].astype({"bill": "int64", "date": "datetime64[ns]"}).reset_index(drop=True)
+    left = left.sort_values("date", kind="stable")
+    found = pd.merge_asof(left, rows, left_on="date", right_on="known", by="bill", allow_exact_matches=False)
+    return found.set_axis(left.index).sort_index()
+
+
+def _objects(values: pd.Series) -> np.ndarray:
+    return values.astype(object).where(values.notna(), None).to_numpy()
+
+
+def _calendar(sessions: pd.DataFrame, rules: Rules) -> Calendar:
+    starts, ends = (
+        dict(zip(sessions["id"], sessions[column].to_numpy("datetime64[D]").tolist(), strict=True))
+        for column in ("known", "ends")
+    )
+    return Calendar(starts, {session: end for session, end in ends.items() if end}, rules.days_to_sign())
+
+
+def _steps(bills: pd.DataFrame, routes: list[Route], actions: pd.DataFrame) -> pd.DataFrame:
+    openings = pd.DataFrame({"bill": bills.index, "event": "other", "known": bills["known"]})
+    openings = openings.assign(chamber=None, committee=None, yes=0, no=0, from_vote=False)
+    rows = pd.concat([openings.astype(actions.dtypes), actions], ignore_index=True)
+    rows = rows.sort_values("bill", kind="stable", ignore_index=True)
+    days: list[dt.date] = rows["known"].to_numpy("datetime64[D]").tolist()
+    steps = list(map(Step, days, rows["event"].tolist(), rows["chamber"].tolist()))
+    starts = [*rows["bill"].searchsorted(bills.index).tolist(), len(rows)]
+    standings = [
+        standing
+        for route, start, stop in zip(routes, starts, starts[1:], strict=False)
+        for standing in walk(route, days[start], steps[start + 1 : stop])
+    ]
+    after = pd.DataFrame(standings, columns=list(Standing._fields), dtype=object)
+    rows = rows.assign(
+        event=pd.Categorical(rows["event"], EVENTS),
+        stage=pd.Categorical(after["stage"], STAGES),
+        since=pd.to_datetime(after["since"]).astype("datetime64[ns]"),
+        holder=after["chamber"],
+        awaits=after["awaits"],
+        blocked=after["blocked"].astype(bool),
+    )
+    return rows.sort_values("known", kind="stable", ignore_index=True)
