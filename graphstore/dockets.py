@@ -13,8 +13,8 @@ MATCH (r:RollCall {legislature: $legislature})
 WHERE r.date IS NOT NULL AND r.bill IS NOT NULL AND r.duplicate IS NULL AND coalesce(r.floor, true)
 WITH r ORDER BY r.date, r.chamber, r.order, r.id
 RETURN collect([
-  r.bill, r.session, toString(r.date), r.chamber, r.kind, left(coalesce(r.question, r.form), 200), r.threshold,
-  r.result, r.yes_count, r.no_count
+  r.bill, r.session, toString(r.date), r.chamber, r.kind, left(coalesce(r.question, r.form), 200),
+  r.threshold, r.result, r.yes_count, r.no_count
 ])
 """
 # A session that no source dates begins with its first roll call or, with none, its first bill.

@@ -210,7 +210,7 @@ class Calendar(NamedTuple):
     def last_day(
         self, session: str | None, last_action: dt.date | None, awaits: str | None
     ) -> dt.date | None:
-        """The last day on which a bill can be live. One that is on its way to be signed outlasts its session."""
+        """The last day on which a bill can be live. One that awaits a signature outlasts its session."""
         end = self.ends.get(session or "")
         if end is None:
             if last_action is None:
@@ -265,7 +265,7 @@ class Ballot(NamedTuple):
 
 
 def unrecorded(steps: Sequence[Step], ballots: Iterable[Ballot]) -> Iterator[tuple[Step, Ballot]]:
-    """The steps that roll calls show and the bill's actions lack. A vote after midnight is filed a day early."""
+    """The steps that roll calls show and the actions lack. A vote after midnight is filed a day early."""
     for ballot in ballots:
         if event := ballot.event:
             today = [

@@ -268,7 +268,7 @@ class Committee(Entity, frozen=True):
 
 
 class Bill(Entity, frozen=True):
-    """The ``actions`` of all claims are joined. Where it stands is worked out from them and from its votes."""
+    """The ``actions`` of all claims are joined. Where it stands comes from them and from its votes."""
 
     SHAPE = Shape(
         {
@@ -281,8 +281,8 @@ class Bill(Entity, frozen=True):
             "stated_sort": "the sort that a file gives; else it comes from the [rules](rules.md)",
             "stage": "how far it has come: see [A bill's path](paths.md)",
             "stage_date": "the day it reached that stage",
-            "live": "true or false, as of the last ingest: it has not been enacted, adopted, failed or lapsed",
-            "live_until": "the last day on which it can be live. Test this too, since no ingest marks that day",
+            "live": "true or false, as of the last ingest: it is not enacted, adopted, failed or lapsed",
+            "live_until": "the last day on which it can be live. Test this too: days pass with no ingest",
             "blocked": "true or false: a lost vote or a veto has stopped it, and nothing has revived it",
             "awaits": "passage, concurrence, conference, override or executive; none once it is decided",
             "next_chamber": "id of the chamber that votes next",

@@ -35,8 +35,8 @@ COLUMNS: dict[str, dict[str, str]] = {
         **dict.fromkeys(("id", "type", "title", "bill", "debate", "chamber", "kind"), _TEXT),
         "known": _DAY,
     },
-    # role is sponsor or cosponsor. A motion's mover is its sponsor. An undated cosponsor is known from the day
-    # on which they were first loaded, and may have joined long before.
+    # role is sponsor or cosponsor. A motion's mover is its sponsor. An undated cosponsor is known from the
+    # day on which they were first loaded, and may have joined long before.
     "sponsorships": {
         **dict.fromkeys(("measure", "legislator", "role"), _TEXT),
         "undated": "bool",

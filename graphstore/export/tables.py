@@ -63,7 +63,8 @@ _QUERIES = {
     "bills": """
         MATCH (b:Bill {legislature: $legislature})
         RETURN b.id AS id, b.title AS title, b.titled_later AS later, b.sort AS sort, b.chamber AS chamber,
-               b.session AS session, b.introduced IS NOT NULL AS filed, toString(date(b.loaded_at)) AS known""",
+               b.session AS session, b.introduced IS NOT NULL AS filed,
+               toString(date(b.loaded_at)) AS known""",
     "actions": """
         MATCH (b:Bill {legislature: $legislature})-[:HAD]->(a) WHERE a.date < $as_of
         RETURN b.id AS bill, a.event AS event, a.chamber AS chamber, a.committee AS committee,

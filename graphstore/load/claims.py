@@ -34,7 +34,7 @@ class InvalidDocument(Exception):
 
 
 class Key(NamedTuple):
-    """What claims are filed under: a node, or with the label ``Topic`` a motion's subject or a series of rosters."""
+    """What claims are filed under: a node, or as a ``Topic`` a motion's subject or a series of rosters."""
 
     label: str
     id: str

@@ -106,10 +106,7 @@ class _Procedure:
         session = bill.session or (self._calendar.session_on(introduced) if introduced else voted_in)
         last_step, last_ballot = steps[-1] if steps else (None, None)
         last_day = last_step.day if last_step else introduced or next((one.day for one in ballots), None)
-        if now.awaits is None:
-            until = now.since
-        else:
-            until = self._calendar.last_day(session, last_day, now.awaits)
+        until = self._calendar.last_day(session, last_day, now.awaits) if now.awaits else now.since
         properties = {
             "sort": sort,
             "session": session,
@@ -126,4 +123,5 @@ class _Procedure:
 
 def _in_words(ballot: Ballot) -> str:
     result = "carried" if ballot.carried else "lost"
-    return f"{(ballot.question or ballot.kind or 'A vote').partition(':')[0]}: {result}, {ballot.yes} to {ballot.no}"
+    question = (ballot.question or ballot.kind or "A vote").partition(":")[0]
+    return f"{question}: {result}, {ballot.yes} to {ballot.no}"

@@ -1,10 +1,13 @@
 """A fictional legislature, written in the real source formats, for the demo, tests and benchmarks.
 
 It has three parties and two chambers. The House votes on bills and amendments, and is written as
-congress-legislators and `data.json` files. The Commons debates motions, and is written as `people.json` and
-Hansard XML. Ingest the folder with `legislature="demo"`. Scores on it say nothing about real accuracy.
+congress-legislators and `data.json` files, with tables for its committees and its bills' actions. Its roll
+calls end in 2024, and a further session is always under way, so that some bills are live. The Commons debates
+motions, and is written as `people.json` and Hansard XML. Ingest the folder with `legislature="demo"`.
+Scores on it say nothing about real accuracy.
 """
 
+import datetime as dt
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -22,15 +25,17 @@ class Generated:
     roll_calls: int
     yes: int
     no: int
-    #: Ids of the bills and motions that have had no vote.
+    #: Ids of the bills and motions that are ready for a vote.
     pending_bills: list[str]
     pending_motions: list[str]
 
 
-def generate(folder: Path, size: Size | None = None, seed: int = 0) -> Generated:
-    """Write the source files under `folder`. The same size and seed give the same bytes."""
+def generate(
+    folder: Path, size: Size | None = None, seed: int = 0, today: dt.date | None = None
+) -> Generated:
+    """Write the source files under `folder`. The same size, seed and day give the same bytes."""
     size = size or Size()
-    house = write_house(folder / "house", size, Random(f"house {seed}"))
+    house = write_house(folder / "house", size, Random(f"house {seed}"), today or dt.date.today())
     commons = write_commons(folder / "commons", size, Random(f"commons {seed}"))
     return Generated(
         folder,

@@ -2,48 +2,78 @@
 
 import datetime as dt
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from whipgraph.demo import words
-from whipgraph.demo.world import LEGISLATURE, Chamber, Member, Proposal, Size, Tally, elect, write_json
+from whipgraph.demo.docket import Docket
+from whipgraph.demo.world import (
+    LEGISLATURE,
+    Chamber,
+    Member,
+    Proposal,
+    Session,
+    Size,
+    Tally,
+    elect,
+    write_json,
+)
 
 _STATE = "ZZ"
 _PENDING_BILLS = 3
+_PENDING_FOR = dt.timedelta(days=20)
+#: Bills that get no roll call, for each that does.
+_UNVOTED = 4
 #: Category -> (type, threshold).
 _QUESTIONS = {
     "amendment": ("On the Amendment", "1/2"),
     "passage": ("On Passage of the Bill", "1/2"),
     "passage-suspension": ("On Motion to Suspend the Rules and Pass", "2/3"),
 }
+_DEFEATS = {"passage": "failed", "passage-suspension": "suspension-failed"}
 
 
-def write_house(folder: Path, size: Size, rng: Random) -> Tally:
+def write_house(folder: Path, size: Size, rng: Random, today: dt.date) -> Tally:
     tally = Tally()
     if not size.bills:
         return tally
     members, chambers = elect(size, rng, first_number=1)
-    write_json(folder / "legislators.json", [_legislator(member) for member in members])
+    aside = Random(str(rng.getstate()))
+    docket = Docket(aside, today)
     for chamber in chambers:
-        clerk = _Clerk(folder / str(chamber.session.number), chamber, tally)
+        clerk = _Clerk(folder / str(chamber.session.number), chamber, tally, docket)
         for number in range(1, size.bills + 1):
             clerk.consider_bill(number, chamber.session.day(number / size.bills))
-    for number in range(size.bills + 1, size.bills + 1 + _PENDING_BILLS):
-        bill = clerk.introduce(number, chamber.propose(appeal=0.2), chamber.session.day(0.99))
-        tally.pending.append(f"{LEGISLATURE}:{bill}")
+        unvoted = size.bills * _UNVOTED
+        for place in range(unvoted):
+            day = chamber.session.day(place / unvoted)
+            docket.file(size.bills + 1 + place, replace(chamber, rng=aside), day)
+    _sit_again(folder, chamber, size, tally, docket, today)
+    write_json(folder / "legislators.json", [_legislator(member) for member in members])
+    docket.write(folder / "docket")
     return tally
 
 
-def _bioguide(member: Member) -> str:
-    return f"Z{900_000 + member.number}"
+def _sit_again(folder: Path, last: Chamber, size: Size, tally: Tally, docket: Docket, today: dt.date) -> None:
+    """The same members meet in a session that is under way, with live bills and as yet no roll call."""
+    session = Session.sitting(today)
+    for member in last.members:
+        member.parties[session] = last.party(member)
+    chamber = replace(last, session=session)
+    clerk = _Clerk(folder / str(session.number), chamber, tally, docket)
+    for number in range(1, size.bills + 1):
+        docket.file(number, chamber, session.start + (today - session.start) * number // (size.bills + 1))
+    for number in range(size.bills + 1, size.bills + 1 + _PENDING_BILLS):
+        bill = clerk.introduce(number, chamber.propose(appeal=0.2), today - _PENDING_FOR, today)
+        tally.pending.append(f"{LEGISLATURE}:{bill}")
 
 
 def _legislator(member: Member) -> dict[str, Any]:
     seat = {"type": "rep", "state": _STATE, "district": member.seat}
     return {
-        "id": {"bioguide": _bioguide(member)},
+        "id": {"bioguide": member.bioguide},
         "name": {"first": member.given_name, "last": member.family_name, "official_full": member.name},
         "terms": [
             {**seat, "start": session.start, "end": session.end, "party": party}
@@ -54,7 +84,7 @@ def _legislator(member: Member) -> dict[str, Any]:
 
 def _sponsor(member: Member) -> dict[str, Any]:
     name = f"{member.family_name}, {member.given_name}"
-    return {"bioguide_id": _bioguide(member), "name": name, "state": _STATE, "title": "Rep", "type": "person"}
+    return {"bioguide_id": member.bioguide, "name": name, "state": _STATE, "title": "Rep", "type": "person"}
 
 
 @dataclass
@@ -64,8 +94,13 @@ class _Clerk:
     folder: Path
     chamber: Chamber
     tally: Tally
+    docket: Docket
     amendments: int = 0
     rolls_in_year: Counter[int] = field(default_factory=Counter)
+
+    def __post_init__(self) -> None:
+        chamber = self.chamber
+        self.docket.open(chamber.session, {member: chamber.party(member) for member in chamber.members})
 
     @property
     def congress(self) -> int:
@@ -75,19 +110,17 @@ class _Clerk:
         rng = self.chamber.rng
         popular = rng.random() < 0.2
         bill = self.chamber.propose(appeal=1.2 if popular else 0.2)
-        self.introduce(number, bill, day - dt.timedelta(days=rng.randint(7, 30)))
+        self.introduce(number, bill, day - dt.timedelta(days=rng.randint(7, 30)), day)
         for ordinal in range(1, 1 + (0 if popular else rng.randint(0, 2))):
             self._amend(number, ordinal, self.chamber.propose(bill.topic, appeal=-0.1), day)
         self._call_roll("passage-suspension" if popular else "passage", number, bill, day)
 
-    def introduce(self, number: int, bill: Proposal, day: dt.date) -> str:
-        rng = self.chamber.rng
-        title = f"{bill.topic.title()} {words.TITLES[bill.does_more]} Act of {day.year}"
+    def introduce(self, number: int, bill: Proposal, day: dt.date, ready_by: dt.date) -> str:
+        rng, title = self.chamber.rng, bill.title(day)
         details = " ".join(rng.sample(words.DETAILS, 2)).format(topic=bill.topic)
         cosponsors = [
             {**_sponsor(member), "sponsored_at": day, "withdrawn_at": None}
-            for member in self.chamber.members
-            if member is not bill.author and self.chamber.support(member, bill) > 0.4 and rng.random() < 0.15
+            for member in self.chamber.cosponsors(bill)
         ]
         bill_id = f"hr{number}-{self.congress}"
         record = {
@@ -105,6 +138,7 @@ class _Clerk:
             "summary": {"as": "Introduced in House", "date": day, "text": f"A bill to {bill.aim}. {details}"},
         }
         write_json(self.folder / f"bills/hr/hr{number}/data.json", record)
+        self.docket.bring_to_the_floor(bill_id, bill, day, ready_by)
         return bill_id
 
     def _amend(self, bill: int, ordinal: int, amendment: Proposal, day: dt.date) -> None:
@@ -145,6 +179,9 @@ class _Clerk:
         self.tally.add(yes, no)
         form, threshold = _QUESTIONS[category]
         passed = yes > no if threshold == "1/2" else yes >= 2 * no
+        if category in _DEFEATS:
+            event = "passed" if passed else _DEFEATS[category]
+            self.docket.decide(f"hr{bill}-{self.congress}", proposal, day, event)
         record = {
             "vote_id": f"h{number}-{self.congress}.{day.year}",
             "chamber": "h",
@@ -169,4 +206,4 @@ class _Clerk:
 
     def _voter(self, member: Member) -> dict[str, str]:
         party = self.chamber.party(member)
-        return {"id": _bioguide(member), "display_name": member.family_name, "party": party, "state": _STATE}
+        return {"id": member.bioguide, "display_name": member.family_name, "party": party, "state": _STATE}

@@ -20,6 +20,8 @@ TOPICS = (
     "treasure maps",
     "clockwork railways",
 )
+#: They take the topics in turn.
+COMMITTEES = ("Coasts Committee", "Skies Committee", "Treasury Committee", "Works Committee")
 
 #: By whether the proposal does more (True) or less (False) about its topic.
 AIMS = {

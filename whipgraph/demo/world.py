@@ -24,7 +24,7 @@ _ABSENCE = 0.03
 
 @dataclass(frozen=True)
 class Size:
-    """`members` in each chamber; `bills` and `debates` in each two-year session. The last is 2023-24."""
+    """`members` in each chamber; `bills` and `debates` voted on in each two-year session, up to 2023-24."""
 
     members: int = 60
     sessions: int = 2
@@ -36,14 +36,19 @@ class Size:
 @dataclass(frozen=True)
 class Session:
     number: int
+    start: dt.date
+    end: dt.date
 
-    @property
-    def start(self) -> dt.date:
-        return dt.date(1787 + 2 * self.number, 1, 3)
+    @classmethod
+    def past(cls, number: int) -> "Session":
+        year = 1787 + 2 * number
+        return cls(number, dt.date(year, 1, 3), dt.date(year + 2, 1, 2))
 
-    @property
-    def end(self) -> dt.date:
-        return dt.date(self.start.year + 2, 1, 2)
+    @classmethod
+    def sitting(cls, today: dt.date) -> "Session":
+        """The one after the last roll call. Whatever the day, it has run for ten months."""
+        start = today - dt.timedelta(days=300)
+        return cls(_LAST_SESSION + 1, start, start + dt.timedelta(days=729))
 
     def day(self, share: float) -> dt.date:
         """A weekday that far through the session's business."""
@@ -65,6 +70,10 @@ class Member:
     def name(self) -> str:
         return f"{self.given_name} {self.family_name}"
 
+    @property
+    def bioguide(self) -> str:
+        return f"Z{900_000 + self.number}"
+
     def lean(self, topic: str) -> float:
         angle = 2.4 * words.TOPICS.index(topic)
         return self.position[0] * math.cos(angle) + self.position[1] * math.sin(angle)
@@ -77,6 +86,9 @@ class Proposal:
     does_more: bool
     appeal: float
     aim: str
+
+    def title(self, day: dt.date) -> str:
+        return f"{self.topic.title()} {words.TITLES[self.does_more]} Act of {day.year}"
 
 
 @dataclass
@@ -117,6 +129,15 @@ class Chamber:
         loyalty = 0.5 if self.party(member) == self.party(proposal.author) else -0.2
         return lean + loyalty + proposal.appeal
 
+    def cosponsors(self, proposal: Proposal) -> list[Member]:
+        return [
+            member
+            for member in self.members
+            if member is not proposal.author
+            and self.support(member, proposal) > 0.4
+            and self.rng.random() < 0.15
+        ]
+
     def vote(self, proposal: Proposal) -> dict[bool | None, list[Member]]:
         """The members for (True), against (False) and absent (None)."""
         mood = {party: self.rng.gauss(0, 0.15) for party in PARTIES}
@@ -138,14 +159,14 @@ def elect(size: Size, rng: Random, first_number: int) -> tuple[list[Member], lis
     seats: dict[int, Member] = {}
     chambers: list[Chamber] = []
     for number in range(_LAST_SESSION - size.sessions + 1, _LAST_SESSION + 1):
-        session = Session(number)
+        session = Session.past(number)
         for seat in range(1, size.members + 1):
             if seat not in seats or rng.random() < _TURNOVER:
                 party = _party_of_seat(seat / size.members)
                 seats[seat] = _new_member(first_number + len(everyone), seat, party, session, rng)
                 everyone.append(seats[seat])
             else:
-                seats[seat].parties[session] = seats[seat].parties[Session(number - 1)]
+                seats[seat].parties[session] = seats[seat].parties[Session.past(number - 1)]
         if chambers and number == _LAST_SESSION:
             _cross_the_floor(list(seats.values()), session)
         chambers.append(Chamber(session, list(seats.values()), rng))

@@ -22,6 +22,7 @@ _AMENDED = re.compile(r"\bwith (an? |further )*amendments?\b|\bas amended\b|\bin
 
 _ORDER = r"((Upon reconsideration|Under the order|Pursuant to the order)[^A-Z]*?,? )?"
 _CLOTURE = rf"{_ORDER}(the )?(\w+ )?[Cc]loture"
+_SUSPENSION = r"motion to suspend the rules and (pass|agree)"
 _CARRIED = r".*\b(Agreed to|Passed)\b"
 _ON_THEIRS = r"On (motion|agreeing|receding)\b(?!.*\b(to table|instruct|reconsider|refer)\b)"
 
@@ -60,10 +61,10 @@ _EVENTS: tuple[tuple[str, Event, str | None], ...] = (
     (rf"{_ORDER}Senate (agreed|concurred|receded)\b.*\bamendment", "concurred", "s"),
     (r"Senate (disagree|insist)", "disagreed", "s"),
     # On the floor.
-    (r"On motion to suspend the rules and (pass|agree).*\bFailed", "suspension-failed", "h"),
+    (rf"On {_SUSPENSION}.*\bFailed", "suspension-failed", "h"),
     (r"On (passage|agreeing to the (\w+ )?resolution).*\bFailed", "failed", "h"),
     (
-        rf"On (passage|agreeing to the (\w+ )?resolution|motion to suspend the rules and (pass|agree)){_CARRIED}",
+        rf"On (passage|agreeing to the (\w+ )?resolution|{_SUSPENSION}){_CARRIED}",
         "passed",
         "h",
     ),

@@ -57,7 +57,7 @@ def _one_of(first: Action, second: Action) -> Action:
 
 
 def hints(ids: Ids, bill: Bill, congress: int, names: Mapping[str, str] | None = None) -> list[Record]:
-    """Of the session and the committees that a bill points to. ``names`` are for those that are not standing."""
+    """Of the session and the committees that a bill points to. ``names`` serve for select committees."""
     found: list[Record] = [ids.session(congress, bill.introduced)] if bill.introduced else []
     for committee, _, _ in bill.referrals:
         code = committee.rpartition(":")[2]

@@ -83,7 +83,7 @@ class Summary(NamedTuple):
 
 
 def summaries(bill: str, listed: Iterable[Summary]) -> list[Text]:
-    """The id holds the stage and not the date, on which sources differ. Only a stage's latest goes without."""
+    """The id holds the stage and not the date, on which sources differ. A stage's latest goes without."""
     texts: dict[str, Text] = {}
     for date, stage, markup, known in sorted(listed, key=lambda entry: entry[0] or dt.date.min, reverse=True):
         text = tidy(html.unescape(_TAG.sub(" ", _INLINE_TAG.sub("", markup or ""))))

@@ -1,7 +1,7 @@
 """The committees of unitedstates/congress-legislators, and their rosters, in YAML or JSON.
 
-A roster holds no date. It has the one in its folder's or its own name, that of the commit in its folder's name,
-or else the day on which it is first loaded.
+A roster holds no date. It has the one in its folder's or its own name, that of the commit in its folder's
+name, or else the day on which it is first loaded.
 """
 
 import datetime as dt
