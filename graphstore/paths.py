@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from graphstore.rules import Rules
+from graphstore.rules import Rules, local_name
 from graphstore.vocabulary import FLOOR_VOTES, PASSAGE_KINDS, STAGES, Event, Stage
 
 #: The decision that a bill waits for. "executive" is a signature or a veto.
@@ -186,6 +186,21 @@ class _Walker:
     def _other(self, chamber: str | None) -> str | None:
         others = [other for other in self._route.chambers if other != chamber]
         return others[0] if len(others) == 1 else None if chamber == self._origin else self._origin
+
+
+def next_step(standing: Standing) -> str | None:
+    """In words. None once it is decided."""
+    chamber = f"the {local_name(standing.chamber).replace('-', ' ').title()}" if standing.chamber else None
+    if standing.awaits == "passage" and standing.stage == "introduced":
+        return f"Leave committee in {chamber}" if chamber else "Leave committee"
+    where = f" in {chamber}" if chamber else ""
+    return {
+        "passage": f"Another try on the floor{where}" if standing.blocked else f"A vote on passage{where}",
+        "concurrence": f"A vote{where} on the other chamber's changes",
+        "conference": "Agreement between the chambers",
+        "override": f"A vote{where} to override the veto",
+        "executive": "A signature or a veto",
+    }.get(standing.awaits or "")
 
 
 def rank(stage: Stage) -> int:

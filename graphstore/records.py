@@ -286,8 +286,13 @@ class Bill(Entity, frozen=True):
             "blocked": "true or false: a lost vote or a veto has stopped it, and nothing has revived it",
             "awaits": "passage, concurrence, conference, override or executive; none once it is decided",
             "next_chamber": "id of the chamber that votes next",
+            "next_step": "in words",
             "last_action": "in the source's words",
             "last_action_date": "",
+            "left_committee": "the day it first did, or was taken up without",
+            "floor_votes": "the days on which a chamber decided on it or on taking it up, by any means",
+            "passed_first_chamber": "the day it did",
+            "session_ends": "the last day of its session or, with none stated, the day it lapses if idle",
         },
         links=(
             _SPONSORS,

@@ -38,13 +38,13 @@ NODES: dict[str, dict[str, str]] = {
     **{part.label: part.properties for kind in RECORDS.values() for part in kind.SHAPE.parts},
     "Subject": {"name": ""},
     "Run": {
-        "model": "party-matters, tec or whip",
+        "model": "outlook, party-matters, tec or whip",
         "status": "queued, running, done, failed or pruned",
         "current": "true for one run of each model and legislature",
         "origin": "train, schedule, evaluate or reproduce",
         "trained_since": "",
         "trained_until": "",
-        "last_trained": "the day of the last roll call it saw",
+        "last_trained": "the day of the last roll call or, for outlook, the last action that it saw",
         "validate_from": "",
         "seed": "",
         "snapshot": "the hash of the snapshot it learned from",
@@ -90,6 +90,25 @@ NODES: dict[str, dict[str, str]] = {
         "covered": "true if the interval held `actual_yes`",
         "outcome_correct": "true if `p_pass` was on the side of the result",
     },
+    "Outlook": {
+        "run": "id",
+        "bill": "id",
+        "mode": "ahead, or backtest for one made with `--as-of`",
+        "current": "true if it is the current run's latest for a bill that was live at the last ingest",
+        "latest": "true if it is its own run's latest made ahead for its bill",
+        "made_at": "",
+        "as_of": "the morning whose knowledge it uses",
+        "checked": "the last morning on which its run found that it had not moved",
+        "in_sample": "true for a backtest of a day that its run trained on",
+        "stage": "the bill's, on `as_of`",
+        "p_committee": "the chance that the bill leaves committee; a stage that is reached has 1",
+        "p_floor": "that it gets a floor vote, by roll call, voice or consent",
+        "p_first_chamber": "that it passes its first chamber",
+        "p_enacted": "that it becomes law; none for a resolution",
+        "p_floor_soon": "that it gets a floor vote within 30 days",
+        "next_step": "in words",
+        "reasons": "in words",
+    },
 }
 
 #: Properties that the store adds to the relationships that records own.
@@ -111,6 +130,8 @@ RELATIONSHIPS: tuple[tuple[str, str, str, str], ...] = (
     ("Legislator", "VOTED", "RollCall", "choice, party, raw, teller, proxy, stated_party"),
     ("Run", "MADE", "Forecast", ""),
     ("Forecast", "FOR", "RollCall|Bill|Motion", ""),
+    ("Run", "MADE", "Outlook", ""),
+    ("Outlook", "FOR", "Bill", ""),
     ("Legislator", "PREDICTED", "Forecast", "p_yes, choice, actual, party, p_vote, unseen, reasons"),
 )
 
@@ -157,6 +178,7 @@ INDEXES: tuple[tuple[str, ...], ...] = (
     ("Forecast", "run"),
     ("Forecast", "legislature"),
     ("Forecast", "subject"),
+    ("Outlook", "run", "latest"),
     ("Staged", "job"),
     ("Job", "state"),
     ("Job", "parent"),

@@ -1,6 +1,7 @@
 """Keeps each bill's stage true to its actions, its roll calls, the rules and the calendar."""
 
 import datetime as dt
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from graphstore.connection import Graph
@@ -8,9 +9,21 @@ from graphstore.dockets import days, read_ballots, read_sessions
 from graphstore.load import first_days
 from graphstore.load.sources import loaded_chambers
 from graphstore.load.statements import run
-from graphstore.paths import Ballot, Calendar, Route, Step, all_chambers, unrecorded, walk
+from graphstore.paths import (
+    Ballot,
+    Calendar,
+    Route,
+    Standing,
+    Step,
+    all_chambers,
+    next_step,
+    rank,
+    unrecorded,
+    walk,
+)
 from graphstore.records import digest
 from graphstore.rulebooks import read_rules
+from graphstore.vocabulary import FLOOR_VOTES, Stage
 
 _BILLS_AT_ONCE = 4000
 
@@ -35,11 +48,20 @@ RETURN collect([
   coalesce(latest.text, latest.event)
 ])
 """
-_WRITE = """
-UNWIND $rows AS row MATCH (b:Bill {id: row[0]})
-SET b += row[1], b.stage_date = date(row[2]), b.live_until = date(row[3]), b.last_action_date = date(row[4])
+_DAYS = (
+    "stage_date",
+    "live_until",
+    "last_action_date",
+    "session_ends",
+    "left_committee",
+    "passed_first_chamber",
+)
+_WRITE = f"""
+UNWIND $rows AS row MATCH (b:Bill {{id: row[0]}})
+SET b += row[1], {", ".join(f"b.{name} = date(row[2][{place}])" for place, name in enumerate(_DAYS))},
+    b.floor_votes = CASE WHEN size(row[3]) > 0 THEN [day IN row[3] | date(day)] END
 REMOVE b.stale
-WITH b, row[5] AS stages
+WITH b, row[4] AS stages
 MATCH (b)-[:HAD]->(a) WHERE coalesce(a.stage, '') <> stages[a.order - 1]
 SET a.stage = stages[a.order - 1]
 """
@@ -87,7 +109,7 @@ class _Procedure:
             {one["id"]: one["start"] for one in sessions}, ends, self._rules.days_to_sign()
         )
         self._today = first_days.today()
-        self.digest = digest((self._rules.paths, self._rules.series, self._chambers, self._calendar))
+        self.digest = digest((_DAYS, self._rules.paths, self._rules.series, self._chambers, self._calendar))
 
     def row(self, bill: _Bill, ballots: list[Ballot], voted_in: str | None) -> list[Any]:
         series = self._rules.series_of(bill.id)
@@ -115,10 +137,23 @@ class _Procedure:
             "blocked": now.blocked,
             "awaits": now.awaits,
             "next_chamber": now.chamber,
+            "next_step": next_step(now),
             "last_action": _in_words(last_ballot) if last_ballot else bill.last_action,
         }
-        dates = (now.since, until, last_step and last_step.day)
-        return [bill.id, properties, *(day and day.isoformat() for day in dates), stages]
+        ends = self._calendar.last_day(session, introduced or last_day, None)
+        voted = sorted({step.day for step, _ in steps if step.event in FLOOR_VOTES})
+        left, passed = (_reached(standings, stage) for stage in ("committee", "first-chamber"))
+        left = min(filter(None, (left, *voted[:1])), default=None)
+        dates = (now.since, until, last_step and last_step.day, ends, left, passed)
+        return [bill.id, properties, _texts(dates), _texts(voted), stages]
+
+
+def _reached(standings: list[Standing], stage: Stage) -> dt.date | None:
+    return next((one.since for one in standings if rank(one.stage) >= rank(stage)), None)
+
+
+def _texts(dates: Iterable[dt.date | None]) -> list[str | None]:
+    return [day.isoformat() if day else None for day in dates]
 
 
 def _in_words(ballot: Ballot) -> str:

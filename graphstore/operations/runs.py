@@ -6,7 +6,7 @@ from typing import Any, Literal
 import msgspec
 from neo4j import ManagedTransaction
 
-from graphstore import forecasts
+from graphstore import forecasts, outlooks
 from graphstore.connection import Graph, GraphError
 from graphstore.stored import Node, as_json, now
 
@@ -29,7 +29,7 @@ class Run(Node, frozen=True, kw_only=True):
     job: str | None = None
     trained_since: dt.date | None = None
     trained_until: dt.date | None = None
-    #: The day of the last roll call it saw, which may be well before ``trained_until``.
+    #: The day of the last roll call or action it saw, which may be well before ``trained_until``.
     last_trained: dt.date | None = None
     validate_from: dt.date | None = None
     seed: int = 0
@@ -156,7 +156,7 @@ def add_metrics(graph: Graph, run: Run, metrics: dict[str, Any]) -> None:
 def prune(graph: Graph, id: str) -> bool:
     """Delete an ended run that is not current, with its backtests and drafts.
 
-    Forecasts made ahead are a record and are never deleted, so a run that made some stays, as "pruned".
+    What it made ahead is a record and is never deleted, so a run that made any stays, as "pruned".
     """
     job = f"prune-{id}"
 
@@ -168,6 +168,7 @@ def prune(graph: Graph, id: str) -> bool:
         if not tx.run(cypher, id=id).single():
             return False
         forecasts.withdraw(tx, id, job)
+        outlooks.withdraw(tx, id)
         tx.run("MATCH (r:Run {id: $id}) WHERE NOT EXISTS { (r)-[:MADE]->() } DELETE r", id=id).consume()
         return True
 
@@ -190,3 +191,4 @@ def _make_current(tx: ManagedTransaction, run: Run) -> None:
         id=run.id,
         now=now(),
     ).consume()
+    outlooks.make_current(tx, run.legislature)

@@ -13,7 +13,7 @@ from graphstore.export import legislatures
 from graphstore.queries import choose, resolve, tallies
 from graphstore.queries.errors import Ambiguous, NotFound, WrongCall
 from graphstore.queries.library import NamedQuery, Parameter
-from graphstore.vocabulary import KINDS
+from graphstore.vocabulary import KINDS, SORTS
 
 NO_LIMIT = 2**31 - 2
 
@@ -63,13 +63,23 @@ def _day(text: str) -> dt.date:
     return dt.date.today() if text == "today" else dt.datetime.fromisoformat(text).date()
 
 
+def _one_of(*words: str) -> tuple[Callable[[str], str], str]:
+    return lambda text: words[words.index(text.lower())], f"one of {', '.join(words)}"
+
+
+def _flag(text: str) -> bool:
+    return ("no", "false", "yes", "true").index(text.lower()) > 1
+
+
 #: For each plain type: how to read it, and what to ask for when that fails.
 _READERS: dict[str, tuple[Callable[[str], Any], str]] = {
     "count": (_count, "a whole number, 0 or more"),
     "limit": (lambda text: NO_LIMIT if text.lower() == "all" else _count(text), "a whole number, or all"),
     "probability": (_probability, "a number from 0 to 1"),
     "date": (_day, "a date as YYYY-MM-DD"),
-    "kind": (lambda text: KINDS[KINDS.index(text.lower())], f"one of {', '.join(KINDS)}"),
+    "kind": _one_of(*KINDS),
+    "sort": _one_of(*SORTS, "all"),
+    "flag": (_flag, "yes or no"),
     "words": (resolve.all_words, "some words"),
 }
 

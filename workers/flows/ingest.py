@@ -16,6 +16,7 @@ from graphstore.forecasts import settle
 from graphstore.load import Filed, InvalidDocument, LoadedFile, Loader, LoadReport, file_claims, loaded_files
 from graphstore.load.coverage import Coverage, coverage
 from graphstore.load.sources import outdated
+from graphstore.outlooks import follow_fates
 from graphstore.records import Document, legislature_of
 from ingest.readers import SOURCES, versions
 from ingest.reading import Rejected, Skipped, companions, expand, read_path
@@ -129,6 +130,7 @@ def _ingest(
         if not dry_run:
             for name in legislatures(graph):
                 settle(graph, name)
+            follow_fates(graph)
         return report
 
 

@@ -1,5 +1,7 @@
 // Current forecasts of votes that have not happened, the latest first.
-// Motions that the chamber has dealt with are left out.
+// Left out: motions that the chamber has dealt with, bills that are enacted, dead or blocked, and a chamber that
+// has done with a bill. p_pass is the chance of passing if it comes to a vote, and p_floor_soon, from the bill's
+// outlook, the chance that it does within 30 days.
 //
 // $legislature: legislature?  Only this legislature.
 // $model: model?              Only this model.
@@ -10,7 +12,13 @@ MATCH (f:Forecast) WHERE f.mode = 'ahead' AND f.roll_call IS NULL
   AND CASE WHEN $run IS NULL THEN f.current ELSE f.run = $run AND f.latest END
   AND ($legislature IS NULL OR f.legislature = $legislature) AND ($model IS NULL OR f.model = $model)
   AND NOT EXISTS { (f)-[:FOR]->(:Motion {closed: true}) }
+WITH f, [(f)-[:FOR]->(b:Bill) | b][0] AS b
+WHERE b.stage IS NULL OR NOT b.blocked AND coalesce(b.live_until >= date(), true) AND CASE
+  WHEN b.awaits IS NULL OR b.awaits = 'executive' THEN false
+  WHEN b.awaits = 'conference' OR b.stage IN ['introduced', 'committee'] THEN true
+  ELSE coalesce(f.chamber = b.next_chamber, true) END
 RETURN f.subject AS question, left(f.title, 200) AS title, f.chamber AS chamber, f.kind AS kind,
        f.threshold AS threshold, round(f.expected_yes, 1) AS expected_yes, f.low AS low, f.high AS high,
-       f.p_pass AS p_pass, f.model AS model, f.made_at AS made_at, f.id AS forecast
+       f.p_pass AS p_pass, f.model AS model, f.made_at AS made_at, f.id AS forecast, b.stage AS stage,
+       [(b)<-[:FOR]-(o) WHERE o:Outlook AND o.current | o.p_floor_soon][0] AS p_floor_soon
 ORDER BY made_at DESC, question LIMIT $limit

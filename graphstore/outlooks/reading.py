@@ -1,0 +1,66 @@
+"""What an outlook holds, and how to read it back."""
+
+import datetime as dt
+from collections.abc import Sequence
+from typing import Literal
+
+import msgspec
+
+from graphstore.connection import Graph
+from graphstore.stored import Node
+
+CHANCES = ("p_committee", "p_floor", "p_first_chamber", "p_enacted", "p_floor_soon")
+
+# Days travel as text: the driver is slow to build date objects.
+_AS_ROWS = """
+RETURN collect(o {
+  .*, title: [(o)-[:FOR]->(b) | b.title][0], as_of: toString(o.as_of), checked: toString(o.checked),
+  made_at: toString(o.made_at)
+})
+"""
+
+
+class Outlook(Node, frozen=True, kw_only=True):
+    legislature: str
+    run: str
+    #: A draft's outlook is not stored. Nor is that of a bill that is no longer ``live``, which is 0s and 1s.
+    mode: Literal["ahead", "backtest", "draft"]
+    bill: str
+    #: The bill's, for showing. It is not stored with the outlook.
+    title: str | None = None
+    #: The morning whose knowledge it uses, and the last one on which its run found that it had not moved.
+    as_of: dt.date
+    checked: dt.date
+    stage: str
+    live: bool = True
+    #: A stage that is reached has 1.
+    p_committee: float
+    p_floor: float
+    p_first_chamber: float
+    #: None for a resolution, which cannot become law.
+    p_enacted: float | None = None
+    #: Of a floor vote in the 30 days from ``as_of``.
+    p_floor_soon: float
+    next_step: str | None = None
+    reasons: list[str] = msgspec.field(default_factory=list)
+    #: Its run had learned from that day or later ones.
+    in_sample: bool = False
+    made_at: dt.datetime | None = None
+    #: It is its run's latest made ahead for its bill; ``current`` if the run is current and the bill live.
+    latest: bool = False
+    current: bool = False
+
+
+def read(graph: Graph, ids: Sequence[str]) -> list[Outlook]:
+    [(rows,)] = graph.records(f"UNWIND $ids AS id MATCH (o:Outlook {{id: id}}) {_AS_ROWS}", ids=list(ids))
+    return msgspec.convert(rows, list[Outlook])
+
+
+def current(graph: Graph, bills: Sequence[str]) -> dict[str, Outlook]:
+    """By bill, for those that are live today and have one."""
+    cypher = f"""
+        UNWIND $bills AS id MATCH (bill:Bill {{id: id}})<-[:FOR]-(o)
+        WHERE o:Outlook AND o.current AND bill.live_until >= date() {_AS_ROWS}
+    """
+    [(rows,)] = graph.records(cypher, bills=list(bills))
+    return {outlook.bill: outlook for outlook in msgspec.convert(rows, list[Outlook])}

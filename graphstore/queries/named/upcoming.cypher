@@ -1,0 +1,25 @@
+// Live bills, by their chance of a floor vote in the next 30 days.
+// The chances are those of the current outlook, as of outlook_as_of. Bills with no outlook follow: those that
+// have left committee first, and then by their last action. blocked marks a bill that a lost vote or a veto has
+// stopped. A bill that waits only for a signature is left out.
+//
+// $legislature: legislature = only  The legislature.
+// $chamber: chamber?                Only bills on which this chamber votes next.
+// $sort: sort?                      Only this sort, or all. Without it, the sorts that can become law.
+// $blocked: flag = yes              Whether to list blocked bills.
+// $limit: limit = 20                The most rows to list, or all.
+
+MATCH (b:Bill {live: true})
+WHERE b.legislature = $legislature AND b.live_until >= date() AND b.awaits <> 'executive'
+  AND ($chamber IS NULL OR b.next_chamber = $chamber) AND ($blocked OR NOT b.blocked)
+  AND CASE WHEN $sort IS NULL THEN b.sort IN ['bill', 'joint-resolution'] ELSE $sort IN ['all', b.sort] END
+WITH b, [(b)<-[:FOR]-(o) WHERE o:Outlook AND o.current | o][0] AS o
+ORDER BY coalesce(o.p_floor_soon, -1) DESC, b.blocked, b.stage = 'introduced',
+         coalesce(b.last_action_date, b.introduced) DESC, COUNT { ()-[:SPONSORED]->(b) } DESC, b.id
+LIMIT $limit
+RETURN b.id AS bill, left(b.title, 200) AS title, o.p_floor_soon AS p_floor_soon, o.p_enacted AS p_enacted,
+       b.stage AS stage, b.blocked AS blocked, b.next_chamber AS chamber,
+       b.last_action_date AS last_action_date, left(b.last_action, 200) AS last_action,
+       CASE WHEN coalesce(b.last_action_date < o.checked, true) AND o.stage = b.stage THEN o.next_step
+            ELSE b.next_step END AS next_step,
+       o.checked AS outlook_as_of
