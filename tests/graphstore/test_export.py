@@ -8,7 +8,19 @@ from msgspec.structs import replace
 from graphstore.connection import GraphError
 from graphstore.export import export
 from graphstore.load import load
-from graphstore.records import Bill, Debate, Membership, Office, Speech, Sponsorship, Text
+from graphstore.records import (
+    Action,
+    Bill,
+    Committee,
+    Debate,
+    Membership,
+    Office,
+    Seat,
+    Session,
+    Speech,
+    Sponsorship,
+    Text,
+)
 from graphstore.snapshot import Snapshot, SnapshotError
 from tests.graphstore.documents import day, document, member, roll_call
 
@@ -29,7 +41,13 @@ FUTURE = document(
         member("bob"),
         memberships=(Membership("x:red", day("2020-01-01"), day("2020-06-30")), Membership("x:blue", AS_OF)),
     ),
-    Bill("x:b1", sponsors=(ANN, Sponsorship("x:bob", "cosponsor", AS_OF))),
+    Bill(
+        "x:b1",
+        sponsors=(ANN, Sponsorship("x:bob", "cosponsor", AS_OF)),
+        actions=(Action(AS_OF, "referred", committees=("x:c1",)),),
+    ),
+    Committee("x:c1", "Lighting", seats=(Seat("x:ann", "chair", start=AS_OF),)),
+    Session("x:2", start=AS_OF, end=day("2021-06-01")),
     Bill("x:b2", "Wicks", AS_OF, sponsors=(ANN,)),
     Text("x:t2", "x:b1", "summary", "Passed with cheers.", AS_OF),
     Text("x:t3", "x:b1", "summary", "Nobody knows when this was written."),
@@ -52,7 +70,7 @@ def test_nothing_from_its_day_on_changes_a_snapshot(graph, tmp_path):
     ]
     next_day = export(graph, "x", AS_OF + dt.timedelta(days=1))
     grown = {name for name, frame in next_day.tables().items() if len(frame) > len(before.tables()[name])}
-    assert grown == set(next_day.tables())
+    assert grown == set(next_day.tables()) - {"titles"}  # which count from the day they are loaded
     assert list(next_day.texts["text"]) == ["Lights lamps.", "Passed with cheers."]
 
 

@@ -1,18 +1,23 @@
 """`whipgraph fetch`, from the loopback server into the real graph."""
 
 import datetime as dt
+import json
 import shutil
 
 from graphstore.export import export
+from graphstore.stored import now
 from ingest.source import Wanted
 from ingest.sources import uk
 from learners.model import Training, Workspace, model_class
 from learners.view import View
+from tests.graphstore.contents import rows
 from tests.ingest.fetch.test_downloader import fetch, zipped
 from tests.ingest.uk.sources import write_links
 from tests.ingest.uk.test_links import GOOD
+from tests.ingest.us.proceedings import roster
 from tests.ingest.us.samples import SAMPLES
 
+TODAYS_ROSTER = {"HSWM": [{"name": "Inés Muñoz-Testa", "rank": 1, "bioguide": "M900002"}]}
 AMENDMENT_VOTES = """
 MATCH (:Legislator)-[:VOTED]->(r:RollCall)-[:ON]->(a:Amendment)<-[:SPONSORED {role: 'sponsor'}]-(l)
 RETURN r.id AS roll_call, l.id AS sponsor, count(*) AS votes
@@ -27,13 +32,21 @@ def test_fetch_us_loads_what_it_can_and_reports_the_rest(publishers, graph, cli,
         publishers.publish("voteview_url", f"{table}/S113_{table}.csv", SAMPLES[f"S113_{table}.csv"])
     archive = zipped(**{"BILLSTATUS-113hr45.xml": SAMPLES["billstatus.xml"]})
     publishers.publish("govinfo_url", "BILLSTATUS/113/hr/BILLSTATUS-113-hr.zip", archive)
+    publishers.publish("legislators_url", "committee-membership-current.json", json.dumps(TODAYS_ROSTER))
+    publishers.publish(
+        "legislators_url", "93db543/committee-membership-current.yaml", roster(Q900001="Chair")
+    )
 
     done = cli("fetch", "us", "--congress", "113", "--json", env=publishers.environment, status=1)
     downloads = done.json()["downloads"]
-    assert (downloads["downloaded"], len(downloads["failures"]), len(downloads["missing"])) == (6, 3, 8)
+    assert (downloads["downloaded"], len(downloads["failures"]), len(downloads["missing"])) == (8, 3, 11)
     assert "H113_votes.csv: the publisher has no such file" in done.stderr
     assert graph.read(AMENDMENT_VOTES) == [
         {"roll_call": "us:s7-113.2013", "sponsor": "us:M900006", "votes": 3}
+    ]
+    assert rows(graph, "MATCH (l)-[s:SAT_ON]->() RETURN l.id, s.from, s.to") == [
+        ("us:M900002", str(now().date()), None),
+        ("us:Q900001", "2013-03-20", "2015-01-02"),
     ]
 
 

@@ -26,13 +26,14 @@ def test_a_bill_keeps_its_title_as_introduced(read):
             Sponsorship("us:thomas:00903", "cosponsor", dt.date(2013, 2, 13)),
         ),
         ("Energy", "Lighting"),
+        session="us:113",
     )
     assert (summary.text, summary.date) == ("Lights cafés & inns.", INTRODUCED)
 
 
 def test_a_bill_with_no_sponsor_or_title(read):
     data = {"bill_id": "s5-113", "sponsor": None, "official_title": None, "summary": None}
-    assert read(data) == (Bill("us:s5-113", chamber="us:senate"),)
+    assert read(data) == (Bill("us:s5-113", chamber="us:senate", session="us:113"),)
 
 
 @pytest.mark.parametrize(
@@ -103,7 +104,7 @@ def test_billstatus_tells_what_a_senate_vote_was_on_but_not_its_result(read):
     lost = lost.replace(
         "Senate agreed to the House amendment", "Motion to concur in the House amendment rejected"
     )
-    assert read(lost) == read(BILLSTATUS)
+    assert read(lost)[1:] == read(BILLSTATUS)[1:]
 
 
 def test_both_layouts_of_billstatus_say_the_same(read):
