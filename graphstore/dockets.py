@@ -28,7 +28,8 @@ RETURN s.id AS id, start, CASE WHEN s.inferred IS NULL THEN s.to END AS end ORDE
 
 def read_ballots(graph: Graph, legislature: str) -> tuple[dict[str, list[Ballot]], dict[str, str]]:
     """By bill: its roll calls in order, and the session of the first."""
-    ballots, sessions = defaultdict(list), {}
+    ballots: dict[str, list[Ballot]] = defaultdict(list)
+    sessions: dict[str, str] = {}
     [(rows,)] = graph.records(_BALLOTS, legislature=legislature)
     for bill, session, day, *rest in rows:
         ballots[bill].append(Ballot(dt.date.fromisoformat(day), *rest))

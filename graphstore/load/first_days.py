@@ -27,9 +27,9 @@ def with_first_days(graph: Graph, added: Added) -> Added:
     earlier = {claim: unpack(data, Claim).first_loaded for claim, data in rows}
     day, dated = today(), []
     for claim, row in added:
-        if names := undated.get(row["id"]):
+        if row["id"] in undated:
             before = earlier.get(row["id"], {})
-            claim = replace(claim, first_loaded={name: before.get(name, day) for name in names})
+            claim = replace(claim, first_loaded={name: before.get(name, day) for name in undated[row["id"]]})
             row = claim.row()
         dated.append((claim, row))
     return dated

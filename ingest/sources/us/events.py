@@ -133,7 +133,7 @@ class Meaning(NamedTuple):
     chamber: str | None
     #: Less the Library's heading, and the pages of the Record.
     gist: str
-    count: tuple[int, int] | None
+    tally: tuple[int, int] | None
 
 
 @lru_cache(maxsize=4096)

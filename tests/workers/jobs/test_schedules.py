@@ -165,7 +165,9 @@ def test_nights_of_a_schedule(settings, graph, generated, cli, tmp_path):
     vote = json.loads((votes / "h32/data.json").read_text())
     tomorrow = dt.date.today() + dt.timedelta(days=1)
     vote |= {"vote_id": "h99-118.2024", "number": 99, "date": f"{tomorrow}T12:00:00-05:00"}
-    (folder / "new.json").write_text(json.dumps(vote | {"bill": vote["bill"] | {"number": 31}}))
+    (folder / "new.json").write_text(
+        json.dumps(vote | {"bill": vote["bill"] | {"number": 31, "congress": 119}})
+    )
     (folder / "broken.json").write_text(json.dumps(vote)[:300])
     schedule_with()
     report = cli("schedule", "run", "nightly", status=1).stdout

@@ -100,11 +100,11 @@ def test_a_backtest_on_training_data_is_marked(trained):
 
 def test_a_bill_is_forecast_ahead_by_its_number(trained, generated, cli):
     _, graph, _ = trained
-    shown = cli("predict", "whip", "--bill", "H.R. 31 (118th)", "--chamber", "House", "--kind", "Cloture")
+    shown = cli("predict", "whip", "--bill", "H.R. 31 (119th)", "--chamber", "House", "--kind", "Cloture")
     assert "needs three-fifths of those voting" in shown.stdout and "90% interval" in shown.stdout
     [row] = graph.read("MATCH (f:Forecast {kind: 'cloture'})-[:FOR]->(b:Bill) RETURN f, b.id AS bill")
     made = row["f"]
-    assert row["bill"] == generated.pending_bills[0] == "demo:hr31-118"
+    assert row["bill"] == generated.pending_bills[0] == "demo:hr31-119"
     assert (made["mode"], made["current"], made["chamber"]) == ("ahead", True, "demo:house")
     assert made["low"] <= made["expected_yes"] <= made["high"] and made["as_of"] == made["made_at"].date()
 
@@ -134,9 +134,9 @@ def test_a_draft_is_never_the_forecast_of_a_real_bill(trained, generated, tmp_pa
     ("asked", "error", "message"),
     [
         ({}, RequestError, "give one of"),
-        ({"bill": "hr31-118", "roll_call": "h1-118.2023"}, RequestError, "give one of"),
+        ({"bill": "hr31-119", "roll_call": "h1-118.2023"}, RequestError, "give one of"),
         ({"start": LATER, "end": UNTIL}, RequestError, "is after --to"),
-        ({"bill": "hr31-118", "kind": "whim"}, RequestError, "unknown kind of vote 'whim'"),
+        ({"bill": "hr31-119", "kind": "whim"}, RequestError, "unknown kind of vote 'whim'"),
         ({"start": dt.date(2031, 1, 1)}, JobError, "no roll call of demo matches 2031-01-01"),
         ({"start": dt.date(1, 1, 1), "end": dt.date(1066, 1, 1)}, JobError, "no roll call of demo matches"),
         ({"start": LATER, "legislature": "mars"}, JobError, "no legislature 'mars'"),
