@@ -13,7 +13,11 @@ MATCH (f:Forecast) WHERE f.mode = 'ahead' AND f.roll_call IS NULL
   AND ($legislature IS NULL OR f.legislature = $legislature) AND ($model IS NULL OR f.model = $model)
   AND NOT EXISTS { (f)-[:FOR]->(:Motion {closed: true}) }
 WITH f, [(f)-[:FOR]->(b:Bill) | b][0] AS b
-WHERE b.stage IS NULL OR NOT b.blocked AND coalesce(b.live_until >= date(), true) AND CASE
+// Where no source ends its session, a bill is only presumed to lapse, and a later forecast says otherwise.
+WITH f, b, b.live_until < date() AND (date(f.made_at) <= b.live_until OR EXISTS {
+  (s:Session {id: b.session}) WHERE s.to IS NOT NULL AND s.inferred IS NULL
+}) AS lapsed
+WHERE b.stage IS NULL OR NOT b.blocked AND NOT coalesce(lapsed, false) AND CASE
   WHEN b.awaits IS NULL OR b.awaits = 'executive' THEN false
   WHEN b.awaits = 'conference' OR b.stage IN ['introduced', 'committee'] THEN true
   ELSE coalesce(f.chamber = b.next_chamber, true) END

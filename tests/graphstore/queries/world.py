@@ -94,7 +94,9 @@ def isle():
         day("2024-01-02"),
         sponsors=(*sponsors("ada", "ben", "eve"), withdrawn),
     )
-    yield r.Bill("isle:ferry", "Ferry Bill", day("2024-02-02"), sponsors=sponsors("ada", "ben"))
+    yield r.Bill(
+        "isle:ferry", "Ferry Bill", day("2024-02-02"), sponsors=sponsors("ada", "ben"), session="isle:2"
+    )
     yield r.Bill("isle:odd", HOSTILE, day("2024-03-02"), sponsors=sponsors("eve", "ada"))
     for n in (1, 2):
         yield r.Text(
