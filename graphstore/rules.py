@@ -9,7 +9,6 @@ import re
 from fractions import Fraction
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
-import numpy as np
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
@@ -70,7 +69,9 @@ class Requirement(Struct, frozen=True, kw_only=True):
         base = {"voting": voting, "present": present, "elected": elected, "seats": seats or elected}[self.of]
         share = Fraction(self.share)
         votes = base // 2 + 1 if self.share == MAJORITY else -(-base * share.numerator // share.denominator)
-        return np.maximum(votes, max(self.least, 1))
+        least = max(self.least, 1)
+        # Not by numpy, which a query would then have to load.
+        return votes + (votes < least) * (least - votes)
 
     def is_tie(self, yes: Any, no: Any, needed: Any) -> Any:
         """Whether the sides are level, and one casting vote would carry it."""

@@ -75,7 +75,7 @@ def test_a_home_opens_and_says_what_must_be_read_again(stored, answers, cli):
         assert predicted.json()["run"]["id"] == answers["runs"]["whip"]
         p_yes = {member["legislator"]: member["p_yes"] for member in predicted.json()["members"]}
         assert p_yes == pytest.approx(expected["p_yes"], abs=1e-3)
-        assert "whipgraph ingest" in predicted.stderr
+        assert "An older whipgraph read" in predicted.stderr
 
         report = whipgraph("ingest", stored / "files", "--legislature", "demo", "--json").json()
         assert (report["removed"], report["votes_written"]) == (0, 0)
