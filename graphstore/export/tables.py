@@ -12,6 +12,7 @@ import pandas as pd
 from graphstore.connection import Graph
 from graphstore.export.days import as_days
 from graphstore.export.dockets import docket_tables
+from graphstore.export.sponsorships import named, read_sponsorships
 from graphstore.rulebooks import read_rules
 from graphstore.snapshot import Snapshot, table
 
@@ -53,13 +54,6 @@ _QUERIES = {
                coalesce(title, m.purpose, m.text) AS title, [(m)-[:AMENDS]->(b) | b.id][0] AS bill,
                debate.id AS debate, coalesce(m.chamber, debate.chamber) AS chamber, m.kind AS kind,
                toString(coalesce(day, date(m.loaded_at))) AS known""",
-    "sponsorships": """
-        MATCH (l:Legislator {legislature: $legislature})-[s:SPONSORED|MOVED]->(m)
-        WHERE coalesce(s.from < $as_of, true)
-        RETURN m.id AS measure, l.id AS legislator, coalesce(s.role, 'sponsor') AS role,
-               s.from IS NULL AND s.role = 'cosponsor' AS undated, toString(s.to) AS to,
-               toString(coalesce(s.from, s.known, CASE s.role WHEN 'cosponsor' THEN date(m.loaded_at) END))
-                 AS known""",
     "bills": """
         MATCH (b:Bill {legislature: $legislature})
         RETURN b.id AS id, b.title AS title, b.titled_later AS later, b.sort AS sort, b.chamber AS chamber,
@@ -127,8 +121,6 @@ _ORDER = {
 #: Tables of long rows. The others come as one list, since the driver spends 50 µs on every record.
 _STREAMED = ("texts", "speeches")
 
-# Members travel as node numbers, which hold still under the graph's lock and cost no property read.
-_MEMBERS = "MATCH (l:Legislator {legislature: $legislature}) RETURN collect(id(l)), collect(l.id)"
 _VOTES = """
 UNWIND range(0, size($ids) - 1) AS place
 CALL (place) {
@@ -143,10 +135,11 @@ def read_snapshot(graph: Graph, legislature: str, as_of: dt.date, since: dt.date
     scope = {"legislature": legislature, "as_of": as_of, "since": since}
     rules = read_rules(graph, legislature)
     with ThreadPoolExecutor(_QUERIES_AT_ONCE) as pool:
+        signed = pool.submit(read_sponsorships, graph, legislature)
         frames = dict(zip(_QUERIES, pool.map(lambda name: _frame(graph, name, scope), _QUERIES), strict=True))
         roll_calls = table("roll_calls", frames["roll_calls"].sort_values(_ORDER["roll_calls"]))
         votes = _votes(graph, pool, legislature, roll_calls)
-    frames["sponsorships"] = _date_sponsorships(frames["sponsorships"], frames["measures"])
+    frames["sponsorships"] = _date_sponsorships(signed.result(), frames["measures"])
     frames |= docket_tables(graph, legislature, rules, frames)
     frames["legislators"] = _date_legislators(frames)
     frames = {name: frame.sort_values(_ORDER[name]) for name, frame in frames.items()}
@@ -195,8 +188,7 @@ def _votes(graph: Graph, pool: Executor, legislature: str, roll_calls: pd.DataFr
     if not groups:
         return table("votes")
     places, parties, choices, sizes = zip(*groups, strict=True)
-    [(nodes, names)] = graph.records(_MEMBERS, legislature=legislature)
-    members = pd.Categorical(names).take(pd.Index(nodes).get_indexer(np.concatenate(voters)))
+    members = named(graph, legislature, np.concatenate(voters))
     group = np.repeat(np.arange(len(groups)), sizes)
     place = np.array(places)[group]
     votes = pd.DataFrame(
@@ -208,4 +200,4 @@ def _votes(graph: Graph, pool: Executor, legislature: str, roll_calls: pd.DataFr
             "known": roll_calls["known"].to_numpy()[place],
         }
     )
-    return votes.take(np.argsort(place * len(names) + members.codes, kind="stable"))
+    return votes.take(np.argsort(place * len(members.categories) + members.codes, kind="stable"))

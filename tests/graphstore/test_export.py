@@ -106,3 +106,9 @@ def test_models_get_no_wording_that_may_date_from_after_the_vote(graph):
     load(graph, [document("all", *bills, late, *calls)])
     snapshot = export(graph, "x", AS_OF)
     assert list(snapshot.measures["title"]) == [None, "Title 1"] and snapshot.texts.empty
+
+
+def test_bills_alone_make_a_snapshot(graph):
+    load(graph, [document("bills", Bill("x:b1", "Lamps", day("2020-02-01")))])
+    snapshot = export(graph, "x", AS_OF)
+    assert (list(snapshot.bills["id"]), len(snapshot.sponsorships)) == (["x:b1"], 0)
