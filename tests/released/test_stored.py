@@ -57,6 +57,9 @@ def test_a_backup_restores(graph, settings, stored, answers):
     with settings.graph() as opened:
         assert_whole(opened.read(COUNTS), answers)
         assert opened.read("MATCH (m:Meta {id: 'schema'}) RETURN m.version AS v") == [{"v": schema.VERSION}]
+        staged = opened.read("MATCH (b:Bill) RETURN DISTINCT b.stage AS stage, b.live AS live")
+        assert {row["stage"] for row in staged} >= {"introduced", "first-chamber"}
+        assert {row["live"] for row in staged} == {False}
 
 
 def test_a_home_opens_and_says_what_must_be_read_again(stored, answers, cli):
