@@ -43,6 +43,10 @@ class Benches:
         """Everyone who has sat."""
         return self._spells["legislator"]
 
+    def first_seated(self) -> pd.Series:
+        """The day on which each legislator first sat."""
+        return self._spells.groupby("legislator")["known"].min()
+
     def chambers(self, day: pd.Timestamp) -> set[str]:
         return set(self._spells.loc[self._spells["known"] <= day, "chamber"].unique())
 

@@ -5,7 +5,7 @@ import importlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, Self
+from typing import TYPE_CHECKING, Any, Literal, Protocol, Self
 
 from learners.errors import LearnerError
 
@@ -16,10 +16,13 @@ if TYPE_CHECKING:
 
 #: Imported on first use, so that commands which do not train never load torch.
 MODELS = {
+    "outlook": "learners.models.outlook.model:Outlook",
     "party-matters": "learners.models.party_matters.model:PartyMatters",
     "tec": "learners.models.tec.model:Tec",
     "whip": "learners.models.whip.model:Whip",
 }
+#: What a model predicts: how each member votes, or how far a bill gets.
+Task = Literal["member_vote", "bill_outcome"]
 
 #: Called with the step's name, the work done and the work in all.
 Progress = Callable[[str, int, int], None]
@@ -87,3 +90,8 @@ def model_class(name: str) -> type[Model]:
     module, _, attribute = MODELS[name].partition(":")
     found: type[Model] = getattr(importlib.import_module(module), attribute)
     return found
+
+
+def task_of(name: str) -> Task:
+    """A ``bill_outcome`` model is a ``Model`` whose ``predict`` is that of an ``OutcomeModel``."""
+    return "bill_outcome" if name == "outlook" else "member_vote"

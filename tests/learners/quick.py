@@ -8,6 +8,7 @@ WORDS = ["support", "oppose", "welcome", "reject", "ferry", "dock", "apple", "ci
 
 def quick_options(model, folder):
     return {
+        "outlook": lambda: {"trees": 30, "epochs": 1},
         "party-matters": lambda: {"glove": write_glove(folder, "motion", "funding", "cut"), "epochs": 2},
         "tec": lambda: {
             "encoder": tiny_encoder(folder, WORDS),

@@ -1,6 +1,4 @@
-"""What a user can choose about whip, and the sizes of its networks."""
-
-from dataclasses import dataclass
+"""What a user can choose about whip."""
 
 from learners.options import Count, Options
 
@@ -13,12 +11,3 @@ class Settings(Options):
     member_epochs: Count = 5
     #: Members' own ways are learned from a sample of about this many seats.
     sample: Count = 500_000
-
-
-@dataclass(frozen=True)
-class Shape:
-    hidden: int
-    epochs: int
-    batch: int
-    dropout: float
-    weight_decay: float

@@ -15,9 +15,10 @@ from learners.ledger import sides_of
 from learners.model import LearnerError, Training, Workspace
 from learners.models.whip.covariance import FITTED, Covariance
 from learners.models.whip.features import Block, blocks
-from learners.models.whip.nets import Nets
-from learners.models.whip.settings import Settings, Shape
+from learners.models.whip.settings import Settings
 from learners.models.whip.tables import Tables
+from learners.neural.nets import Nets
+from learners.neural.shape import Shape
 from learners.tasks.member_vote.scopes import codes
 from learners.trees import Examples, Forest
 from learners.view import View

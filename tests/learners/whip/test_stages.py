@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 import torch
 
-from learners.models.whip.nets import Nets
 from learners.models.whip.reasons import reasons
-from learners.models.whip.settings import Shape
+from learners.neural.nets import Nets
+from learners.neural.shape import Shape
 from learners.trees import Examples, Forest
 
 RANDOM = np.random.default_rng(0)

@@ -1,4 +1,4 @@
-"""Trains one of the small networks. No other part of whip imports torch."""
+"""Trains one of the small networks. No other part of whip or outlook imports torch."""
 
 import math
 from typing import Any
@@ -8,9 +8,9 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from learners.models.whip.settings import Shape
 from learners.neural.device import best_device, epoch_seed, seed_everything
 from learners.neural.loop import Loop, shuffled
+from learners.neural.shape import Shape
 from learners.trees import Examples
 
 #: A table too small to give this many steps has one long epoch, which goes through it as often as it takes.
@@ -59,7 +59,16 @@ def train(
         return [batch for _ in range(passes) for batch in shuffled(rows, shape.batch)(seed)]
 
     optimizer = torch.optim.Adam(network.parameters(), _RATE, weight_decay=shape.weight_decay, fused=True)
-    Loop("whip", network, optimizer, batches, loss, epochs, seed, rate=lambda done: 1 - done / epochs).run()
+    Loop(
+        "a small network",
+        network,
+        optimizer,
+        batches,
+        loss,
+        epochs,
+        seed,
+        rate=lambda done: 1 - done / epochs,
+    ).run()
     return {
         "hidden": network.hidden.weight.tolist(),
         "hidden_bias": network.hidden.bias.tolist(),

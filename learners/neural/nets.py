@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from learners.models.whip.settings import Shape
+from learners.neural.shape import Shape
 from learners.trees import Examples, group_of
 
 #: Inputs are cut off at this many standard deviations, so that one unlike any in training cannot run away.
@@ -38,7 +38,7 @@ class Nets:
     @classmethod
     def grow(cls, examples: Examples, parts: list[np.ndarray], shape: Shape, seed: int) -> Self:
         """One network for each mask in ``parts``, trained on those rows."""
-        from learners.models.whip.net_training import train  # Predicting needs no torch.
+        from learners.neural.net_training import train  # Predicting needs no torch.
 
         features = list(examples.inputs)
         gaps = [name for name in features if examples.inputs[name].isna().any()]

@@ -1,0 +1,112 @@
+"""Who holds each chamber, and on which side each legislator stands."""
+
+import datetime as dt
+
+import numpy as np
+import pandas as pd
+
+from graphstore.rules import Question
+from learners.tasks.bill_outcome.milestones import dates
+from learners.view import View
+
+#: The office whose holder signs bills, under its usual titles.
+_EXECUTIVES = ("president", "governor")
+#: A party with less than this share of a chamber counts with the larger one whose bills its members sign.
+_SMALL = 0.05
+_REMEMBERED = pd.Timedelta(days=1461)
+#: An area less its district's number, as the "OH" of "OH-7".
+_REGION = r"^(\D*?)[\W_]*(?:\d|$)"
+
+
+class Blocs:
+    """Blocs are numbered, with -1 for none. Arrays have a row for each week and a last column for "none"."""
+
+    def __init__(self, view: View, legislators: pd.Index, chambers: pd.Index, mornings: np.ndarray) -> None:
+        #: Each asking's row.
+        weeks, self.week = np.unique(mornings, return_inverse=True)
+        self._view, self._parties = view, dict[str, int]()
+        days = list(map(pd.Timestamp, dates(weeks)))
+        seats = self._seats(chambers, days)
+        region = seats["area"].astype("str").str.extract(_REGION)[0]
+        seats["region"] = pd.factorize(region)[0]
+        seats["neighbours"] = region.groupby([seats["week"], seats["chamber"], region]).transform("size") - 1
+        member = legislators.get_indexer(seats["legislator"])
+
+        def by_member(column: str, nobody: float, kind: type) -> np.ndarray:
+            found: np.ndarray = np.full((len(days), len(legislators) + 1), nobody, kind)
+            found[seats["week"][member >= 0], member[member >= 0]] = seats[column][member >= 0]
+            return found
+
+        self.bloc, self.region = by_member("bloc", -1, np.int32), by_member("region", -1, np.int32)
+        self.delegate = by_member("delegate", False, bool)
+        self.neighbours = by_member("neighbours", np.nan, np.float32)
+        self.majority = np.full((len(days), len(chambers) + 1), -1)
+        self.size = np.full(self.majority.shape, np.nan)
+        for (week, chamber), blocs in seats[~seats["delegate"]].groupby(["week", "chamber"])["bloc"]:
+            self.size[week, chamber] = len(blocs)
+            self.majority[week, chamber] = self._majority(chambers[chamber], days[week].date(), blocs)
+        self.executive = np.array([self._executive(day) for day in days], int)
+
+    def _seats(self, chambers: pd.Index, days: list[pd.Timestamp]) -> pd.DataFrame:
+        """A row for each week, chamber and member."""
+        benches = self._view.docket.benches
+        sitting = {
+            (week, number): benches.sitting(chamber, day)[["legislator", "area", "delegate"]]
+            for week, day in enumerate(days)
+            for number, chamber in enumerate(chambers if len(chambers) else [""])
+        }
+        seats = pd.concat(sitting, names=["week", "chamber", "row"]).reset_index()
+        seats["date"] = pd.DatetimeIndex(days)[seats["week"]]
+        party = pd.Series(
+            benches.parties(seats["legislator"].to_numpy(), seats["date"].to_numpy()), dtype=object
+        )
+        bench = [seats["week"], seats["chamber"]]
+        shares = party.groupby([*bench, party]).transform("size") / party.groupby(bench).transform("size")
+        party.update(self._allies(seats[shares < _SMALL], set(party[shares >= _SMALL])))
+        numbers = {name: self._number(name) for name in party.dropna().unique()}
+        return seats.assign(bloc=party.map(numbers).fillna(-1).astype(int))
+
+    def _allies(self, seats: pd.DataFrame, large: set[str]) -> pd.Series:
+        """For each seat, the large party whose bills its member had signed most often of late."""
+        rows = self._view.docket.signatures
+        signed = rows.loc[
+            rows["legislator"].isin(seats["legislator"].unique()), ["bill", "legislator", "known"]
+        ]
+        theirs = rows[np.isin(rows["bill"], signed["bill"]) & (rows["role"] == "sponsor")]
+        signed = signed.merge(theirs.loc[theirs["party"].isin(large), ["bill", "party"]], on="bill")
+        allies = []
+        for legislator, own in seats.groupby("legislator")["date"]:
+            counts = {
+                party: np.diff(known.searchsorted(np.ravel([own - _REMEMBERED, own])).reshape(2, -1), axis=0)[
+                    0
+                ]
+                for party, known in signed[signed["legislator"] == legislator].groupby(
+                    "party", observed=True
+                )["known"]
+            }
+            table = pd.DataFrame(counts, own.index).sort_index(axis=1)
+            if (table := table[table.sum(axis=1) > 0]).size:
+                allies.append(table.idxmax(axis=1))
+        return pd.concat(allies) if allies else pd.Series(dtype=object)
+
+    def _executive(self, day: pd.Timestamp) -> int:
+        holders = (self._view.office(title, day) for title in _EXECUTIVES)
+        return next((self._number(holder["party"]) for holder in holders if holder is not None), -1)
+
+    def _majority(self, chamber: str, day: dt.date, blocs: pd.Series) -> int:
+        """The largest bloc, if it has a rival. A dead heat goes to the party of whoever breaks ties."""
+        sizes = blocs[blocs >= 0].value_counts()
+        if len(sizes) < 2:
+            return -1
+        if sizes.iloc[0] > sizes.iloc[1]:
+            return int(sizes.index[0])
+        holder = self._view.office(self._view.rules.requirement(Question(chamber, day, "passage")).tie, day)
+        return -1 if holder is None else self._number(holder["party"])
+
+    def _number(self, party: str | None) -> int:
+        return self._parties.setdefault(party, len(self._parties)) if isinstance(party, str) else -1
+
+
+def same(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """1 where two blocs are one, 0 where they differ, and NaN where either is unknown."""
+    return np.where((first < 0) | (second < 0), np.nan, first == second)

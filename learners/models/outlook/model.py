@@ -1,0 +1,96 @@
+"""The outlook model, as the workers and the evaluation harness see it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+import numpy as np
+import pandas as pd
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save_file
+from threadpoolctl import threadpool_limits
+
+from learners.model import LearnerError, Training, Workspace
+from learners.models.outlook import blanks, chain
+from learners.models.outlook.askings import Askings
+from learners.models.outlook.chain import LINKS, Link
+from learners.models.outlook.examples import Lessons
+from learners.models.outlook.pace import Pace
+from learners.models.outlook.reading import Reader
+from learners.models.outlook.reasons import reasons
+from learners.models.outlook.settings import Settings
+from learners.models.outlook.wording import Wording
+from learners.view import View
+
+FORMAT_VERSION = 1
+_LINKS, _ARRAYS = "outlook.json", "outlook.safetensors"
+
+
+@dataclass(frozen=True)
+class Outlook:
+    reader: Reader
+    pace: Pace
+    links: list[Link]
+    settings: dict[str, Any]
+    metrics: dict[str, Any]
+
+    @classmethod
+    def fit(cls, view: View, training: Training, workspace: Workspace) -> Self:
+        settings = Settings.of(training.options)
+        if training.validate_from:
+            raise LearnerError("outlook holds nothing out, so it takes no --validate-from: use evaluate")
+        workspace.progress("reading bills", 0, 0)
+        lessons = Lessons.of(view.docket, training)
+        askings = Askings(view, lessons.asked)
+        reader, inputs = Reader.fit(askings, lessons)
+        inputs = blanks.hidden(inputs, np.random.default_rng(training.seed))
+        links = chain.fit(inputs, lessons, settings, training.seed, workspace.progress)
+        pace = Pace.fit(askings, np.unique(askings.bill))
+        return cls(reader, pace, links, settings.model_dump(), lessons.summary(view.docket))
+
+    def predict(
+        self, view: View, asked: pd.DataFrame, workspace: Workspace, why: bool = True
+    ) -> pd.DataFrame:
+        askings = Askings(view, asked)
+        inputs = self.reader.read(askings)
+        # One thread, because how a matrix product is split changes its last digits.
+        with threadpool_limits(1, "blas"):
+            odds = chain.odds(self.links, inputs, askings.passed) + self.pace.shifts(askings)
+        found = pd.DataFrame(chain.chances(odds).round(6), columns=[f"p_{link}" for link in LINKS])
+        return found.assign(reasons=self._reasons(askings, inputs)) if why else found
+
+    def _reasons(self, askings: Askings, inputs: pd.DataFrame) -> pd.Series:
+        """Of the next milestone that each bill has to reach."""
+        found: list[list[str]] = [[] for _ in range(len(inputs))]
+        milestones = askings.passed.sum(axis=1)
+        lawmaking = askings.of_lawmaking[askings.bill]
+        for milestone, link in enumerate(self.links[: chain.SOON]):
+            rows = np.flatnonzero((milestones == milestone) & (lawmaking | (milestone < chain.SOON - 1)))
+            if len(rows):
+                own = inputs.take(rows)
+                for row, said in zip(rows, reasons(link.explain(own), own, milestone), strict=True):
+                    found[row] = said
+        return pd.Series(found, dtype=object)
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        saved = {"links": self.links, "settings": self.settings, "metrics": self.metrics}
+        (folder / _LINKS).write_bytes(msgspec.json.encode(saved | {"format_version": FORMAT_VERSION}))
+        reader, wording = self.reader, self.reader.wording
+        arrays = {"words": reader.words, "phrases": reader.phrases, "pace": self.pace.usual}
+        arrays |= {"terms": wording.terms, "weights": wording.weights}
+        save_file({name: np.ascontiguousarray(array) for name, array in arrays.items()}, folder / _ARRAYS)
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        try:
+            saved = msgspec.json.decode((folder / _LINKS).read_bytes())
+            if saved["format_version"] > FORMAT_VERSION:
+                raise LearnerError(f"{folder}: written by a newer whipgraph; upgrade to read it")
+            arrays = load_file(folder / _ARRAYS)
+            reader = Reader(arrays["words"], arrays["phrases"], Wording(arrays["terms"], arrays["weights"]))
+            links = msgspec.convert(saved["links"], list[Link])
+            return cls(reader, Pace(arrays["pace"]), links, saved["settings"], saved["metrics"])
+        except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
+            raise LearnerError(f"{folder}: missing, damaged or not an outlook model ({error})") from error

@@ -1,0 +1,106 @@
+"""Features of the bill itself: its sort and number, its place in the calendar, and its actions."""
+
+import numpy as np
+import pandas as pd
+
+from graphstore.paths import rank
+from graphstore.vocabulary import EVENTS, FLOOR_VOTES, SORTS, STAGES, Event
+from learners.docket import latest
+from learners.models.outlook.askings import Askings, Tally, share
+from learners.models.outlook.backers import Features
+from learners.tasks.bill_outcome.milestones import NEVER, day_numbers, numbering
+
+#: For each of these, a feature gives the days since it last happened in the chamber that holds the bill.
+SIGNS: dict[str, tuple[Event, ...]] = {
+    "action.subcommittee": ("referred-to-subcommittee",),
+    "action.hearing": ("hearing",),
+    "action.markup": ("markup", "left-subcommittee"),
+    "action.ordered": ("ordered-reported",),
+    "action.reported": ("reported",),
+    "action.discharged": ("discharged",),
+    "action.calendar": ("placed-on-calendar",),
+    "action.received": ("received", "returned"),
+    "action.rule": ("rule-reported", "rule-adopted"),
+    "action.taken_up": ("motion-to-proceed", "suspension-moved", "considered"),
+    "action.cloture": ("cloture-filed", "cloture-invoked"),
+    "action.stopped": ("cloture-failed", "motion-failed", "suspension-failed", "failed", "vetoed"),
+}
+_AWAITS = ("passage", "concurrence", "conference", "override", "executive")
+#: Stands for "never" among days since.
+LONG_AGO = 9999
+
+
+def features(askings: Askings) -> Features:
+    yield from _sort(askings)
+    yield from _calendar(askings)
+    yield from _actions(askings)
+    yield from _counts(askings)
+
+
+def _sort(askings: Askings) -> Features:
+    bills, blocs = askings.docket.bills, askings.blocs
+    yield "sort.sort", pd.Index(SORTS).get_indexer(bills["sort"])[askings.bill]
+    largest = np.fmax.reduce(blocs.size, axis=1)[blocs.week]
+    yield "sort.lower_house", blocs.size[blocs.week, askings.chamber] == largest
+    yield "sort.in_lower_house", blocs.size[blocs.week, askings.holder] == largest
+    # Leaders keep the first numbers for their own bills, which are introduced out of turn.
+    rows = numbering(bills)
+    usual = rows["number"].groupby([askings.of_session, rows["series"]]).cummax()
+    yield (
+        "number.out_of_turn",
+        ((usual - rows["number"] > 100) & (rows["number"] <= 50)).to_numpy()[askings.bill],
+    )
+    yield "number.early", (rows["number"] <= 10).to_numpy()[askings.bill]
+    referred = np.bincount(askings.referred["asking"], minlength=len(askings))
+    yield "referral.count", referred
+
+
+def _calendar(askings: Askings) -> Features:
+    starts, ends = (days[askings.session] for days in askings.session_days)
+    first = askings.of_first_day[askings.bill]
+    yield "calendar.days_left", np.where(ends < NEVER, ends - askings.day, np.nan)
+    yield "calendar.introduced", np.where(starts < NEVER, first - starts, np.nan)
+    yield "age.days", askings.day - first
+    steps = askings.docket.steps
+    votes = steps[steps["event"].isin(FLOOR_VOTES)]
+    sittings = pd.DataFrame(
+        {"chamber": askings.chambers.get_indexer(votes["chamber"]), "day": day_numbers(votes["known"])}
+    ).drop_duplicates()
+    busy = Tally(sittings["chamber"].to_numpy(), sittings["day"].to_numpy())
+    yield "timing.in_recess", busy.between(askings.chamber, first - 2, first + 1)
+    yield "timing.weekday", first % 7
+
+
+def _actions(askings: Askings) -> Features:
+    standing, steps = askings.standing, askings.docket.steps
+    ranks = np.array([*map(rank, STAGES), -1])
+    yield "stage.rank", ranks[pd.Index(STAGES).get_indexer(standing["stage"])]
+    yield "stage.floor", askings.passed[:, 1]
+    yield "stage.awaits", pd.Index(_AWAITS).get_indexer(standing["awaits"])
+    yield "stage.blocked", standing["blocked"].to_numpy(float)
+    yield "age.in_stage", askings.day - day_numbers(standing["since"])
+    steps = steps[np.isin(steps["bill"], askings.bill)]
+    yield "age.idle", askings.day - day_numbers(standing["known"])
+    every = Tally(steps["bill"].to_numpy(), day_numbers(steps["known"]))
+    yield "action.count", every.between(askings.bill, 0, askings.day)
+    # A second chamber starts afresh.
+    since = np.where(askings.holder == askings.chamber, 0, day_numbers(standing["since"]))
+    for name, events in SIGNS.items():
+        days = _last_day(askings, steps[steps["event"].isin(events)])
+        yield name, np.where((days < NEVER) & (days >= since), askings.day - days, LONG_AGO)
+    telling = steps[steps["event"] != "other"]
+    yield "action.last", pd.Index(EVENTS).get_indexer(latest(telling, askings.asked)["event"])
+
+
+def _last_day(askings: Askings, steps: pd.DataFrame) -> np.ndarray:
+    return day_numbers(latest(steps[["bill", "known"]], askings.asked)["known"])
+
+
+def _counts(askings: Askings) -> Features:
+    """How divided its committee and its chamber were. A voice vote counts as unanimous."""
+    steps = askings.docket.steps
+    steps = steps[np.isin(steps["bill"], askings.bill)]
+    for name, events in (("committee", {"ordered-reported"}), ("floor", FLOOR_VOTES)):
+        last = latest(steps[steps["event"].isin(events)], askings.asked)
+        yes, no = last["yes"].to_numpy(float), last["no"].to_numpy(float)
+        yield f"margin.{name}", np.where(yes + no == 0, 1.01, share(yes, yes + no))

@@ -1,0 +1,214 @@
+"""The facts that moved an outlook most, in plain words."""
+
+from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+
+from learners.models.outlook.backers import CHAIR, MEMBER, NO_SEAT, RANKING
+from learners.models.outlook.progress import LONG_AGO
+
+MOST = 4
+#: In log-odds.
+_WORTH_SAYING = 0.1
+
+Row = Mapping[str, float]
+#: What to say of a group of features when it raised the chance, and when it lowered it. None says nothing.
+Words = tuple[str | None, str | None]
+
+_GOALS = ("leave committee", "get a floor vote", "pass its first chamber", "be enacted")
+_GOT = ("left committee", "came to the floor", "passed a chamber", "became law")
+_DONE = {
+    "action.hearing": "it has had a hearing",
+    "action.markup": "it has been marked up",
+    "action.ordered": "its committee has approved it",
+    "action.reported": "its committee has reported it",
+    "action.discharged": "its committee has been discharged",
+    "action.calendar": "it is on the calendar",
+    "action.rule": "it has a rule for its debate",
+    "action.taken_up": "the chamber has taken it up",
+    "action.cloture": "cloture has been sought on it",
+}
+
+
+def reasons(terms: pd.DataFrame, inputs: pd.DataFrame, milestone: int) -> list[list[str]]:
+    """``terms`` are log-odds, by group of features, of the milestone that these bills have to reach next."""
+    groups = [group for group in terms if group in _WORDS]
+    values = terms[groups].to_numpy()
+
+    def said(row: Row, own: np.ndarray, goal: str) -> Iterator[str]:
+        for group in np.argsort(-np.abs(own), kind="stable"):
+            if abs(own[group]) < _WORTH_SAYING:
+                return
+            if fact := _WORDS[groups[group]](row)[int(own[group] < 0)]:
+                yield f"{'Less' if own[group] < 0 else 'More'} likely to {goal}: {fact}"
+
+    rows = (dict(zip(inputs.columns.tolist(), row.tolist(), strict=True)) for row in inputs.to_numpy())
+    return [
+        list(islice(said(row, own, _GOALS[milestone]), MOST)) for row, own in zip(rows, values, strict=True)
+    ]
+
+
+def _if(holds: bool, fact: str) -> str | None:
+    return fact if holds else None
+
+
+def _many(count: float, noun: str) -> str:
+    return f"{count:,.0f} {noun}{'s' * (count != 1)}" if count else f"no {noun}"
+
+
+def _side(row: Row) -> Words:
+    majority = row["side.majority"]
+    return _if(majority == 1, "its sponsor is in the majority"), _if(
+        majority == 0, "its sponsor is in the minority"
+    )
+
+
+def _government(row: Row) -> Words:
+    other = row["government.other_chamber"]
+    return (
+        _if(other == 1, "its sponsor's party holds the other chamber"),
+        _if(other == 0, "its sponsor's party does not hold the other chamber"),
+    )
+
+
+def _sponsor(row: Row) -> Words:
+    return _if(row["sponsor.power"] == CHAIR, "its sponsor chairs a committee"), None
+
+
+def _seat(row: Row) -> Words:
+    power = row["seat.power"]
+    if power == MEMBER and row["seat.subcommittee"] == CHAIR:
+        held: str | None = "chairs a subcommittee of"
+    else:
+        held = {CHAIR: "chairs", RANKING: "is the ranking member of", MEMBER: "sits on"}.get(power)  # type: ignore[call-overload]
+    if row["seat.roster_ended"]:
+        return (
+            held and "its sponsor was on its committee's last known roster",
+            _if(power == NO_SEAT, "its sponsor was not on its committee's last known roster"),
+        )
+    return (
+        held and f"its sponsor {held} the committee that it went to",
+        _if(power == NO_SEAT, "its sponsor does not sit on the committee that it went to"),
+    )
+
+
+def _cosponsors(row: Row) -> Words:
+    count = row["cosponsors.count"]
+    fact = f"it has {_many(count, 'cosponsor')}"
+    return _if(count >= 5, fact), _if(count <= 2, fact)
+
+
+def _parties(row: Row) -> Words:
+    across, count = row["parties.across"], row["cosponsors.count"]
+    fact = f"it has {_many(across, 'cosponsor')} from another party"
+    few = count > 0 and across <= count / 10
+    return _if(across > 0 and not few, fact), _if(few, fact + (f", out of {count:,.0f}" if across else ""))
+
+
+def _colleagues(row: Row) -> Words:
+    if row["seat.roster_ended"]:
+        return None, None
+    if row["colleagues.chair"] > 0:
+        return "its committee's chair is a cosponsor", None
+    count = row["colleagues.majority"] + row["colleagues.minority"]
+    return (
+        _if(count > 0, f"it has {_many(count, 'cosponsor')} on its committee"),
+        _if(row["colleagues.majority"] == 0, "it has no cosponsor among its committee's majority"),
+    )
+
+
+def _rates(group: str, whose: str) -> Callable[[Row], Words]:
+    def words(row: Row) -> Words:
+        lifts = [row[f"{group}.all_{when}_committee"] for when in ("earlier", "lately")]
+        lift = float(np.prod([lift for lift in lifts if lift > 0]))
+        fact = f"{whose} other bills have left committee {{}} often than most"
+        return _if(lift > 1.2, fact.format("more")), _if(lift < 0.8, fact.format("less"))
+
+    return words
+
+
+def _like(group: str, which: str, idle: str | None) -> Callable[[Row], Words]:
+    def words(row: Row) -> Words:
+        furthest, fact = row[f"{group}.furthest"], f"a bill with much the same title {which}"
+        moved = f"{fact} {_GOT[int(furthest) - 1]}" if furthest > 0 else None
+        if idle is None:
+            return None, moved
+        return moved, _if(furthest == 0, f"{fact} {idle}")
+
+    return words
+
+
+def _action(row: Row) -> Words:
+    done = [name for name in reversed(_DONE) if row[name] < LONG_AGO]
+    if not done:
+        return None, _if(row["age.days"] > 14, "it has had no hearing or markup where it now lies")
+    return _DONE[min(done, key=row.__getitem__)], None
+
+
+def _age(row: Row) -> Words:
+    idle = row["age.idle"]
+    return (
+        _if(idle <= 30, f"its last action was {_many(idle, 'day')} ago"),
+        _if(idle > 60, f"nothing has been done on it for {idle:,.0f} days"),
+    )
+
+
+def _calendar(row: Row) -> Words:
+    left = row["calendar.days_left"]
+    fact = f"its session has {_many(left, 'day')} left"
+    is_early = left > row["calendar.introduced"] + row["age.days"]
+    return _if(is_early, fact), _if(left >= 0 and not is_early, fact)
+
+
+def _margin(row: Row) -> Words:
+    on_floor = row["margin.floor"] >= 0
+    support, vote = (
+        row["margin.floor" if on_floor else "margin.committee"],
+        "last floor" if on_floor else "committee",
+    )
+    fact = f"its {vote} vote was " + ("by voice or consent" if support > 1 else f"{support:.0%} in favour")
+    return _if(support >= 0.75, fact), _if(support < 0.75, fact)
+
+
+def _stage(row: Row) -> Words:
+    return (
+        _if(row["stage.rank"] >= 3, "both chambers have passed it"),
+        _if(row["stage.blocked"] == 1, "a vote or a veto has stopped it"),
+    )
+
+
+_WORDS: dict[str, Callable[[Row], Words]] = {
+    "side": _side,
+    "government": _government,
+    "sponsor": _sponsor,
+    "seat": _seat,
+    "cosponsors": _cosponsors,
+    "parties": _parties,
+    "colleagues": _colleagues,
+    "record": _rates("record", "its sponsor's"),
+    "committee": _rates("committee", "its committee's"),
+    "forerunner": _like("forerunner", "in an earlier session", "stayed in committee"),
+    "twin": _like("twin", "in the other chamber", "is still in committee"),
+    "rival": _like("rival", "in this chamber", None),
+    "wording": lambda row: (
+        _if(
+            row["wording.committee"] == row["wording.committee"], "titles worded like its own have fared well"
+        ),
+        _if(
+            row["wording.committee"] == row["wording.committee"],
+            "titles worded like its own have fared badly",
+        ),
+    ),
+    "action": _action,
+    "age": _age,
+    "calendar": _calendar,
+    "margin": _margin,
+    "stage": _stage,
+    "number": lambda row: (
+        _if(row["number.out_of_turn"] == 1, "it has a low number that was kept for it"),
+        None,
+    ),
+    "sort": lambda row: (_if(row["sort.sort"] > 1, "it is a resolution, and many of those pass"), None),
+}

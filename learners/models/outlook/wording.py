@@ -1,0 +1,46 @@
+"""What the words of a title say of a bill's chances, as log-odds from logistic regressions."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression
+
+from learners.tasks.bill_outcome.milestones import COMMITTEE, ENACTED, FIRST_CHAMBER
+
+#: By feature: the milestone to reach, among the bills that reached another.
+TARGETS = {
+    "wording.committee": (COMMITTEE, None),
+    "wording.first_chamber": (FIRST_CHAMBER, None),
+    "wording.enacted": (ENACTED, None),
+    "wording.first_after_committee": (FIRST_CHAMBER, COMMITTEE),
+    "wording.enacted_after_first": (ENACTED, FIRST_CHAMBER),
+}
+_LOOSENESS = 3.0
+
+
+@dataclass(frozen=True)
+class Wording:
+    #: The terms that have a weight, and terms by ``TARGETS``.
+    terms: np.ndarray
+    weights: np.ndarray
+
+    @classmethod
+    def fit(cls, titles: sparse.csr_array, fates: np.ndarray) -> "Wording":
+        """A row for each bill. A term in a single title teaches nothing."""
+        terms = np.flatnonzero(np.bincount(titles.indices, minlength=titles.shape[1]) > 1)
+        titles, weights = titles[:, terms], np.zeros((len(terms), len(TARGETS)), np.float32)
+        for column, (milestone, among) in enumerate(TARGETS.values()):
+            rows = ~np.isnan(fates[:, milestone]) & (True if among is None else fates[:, among] > 0.5)
+            happened = fates[rows, milestone] > 0.5
+            if len(terms) and 0 < happened.sum() < len(happened):
+                regression = LogisticRegression(
+                    C=_LOOSENESS, solver="liblinear", dual=True, random_state=0, tol=0.01
+                )
+                weights[:, column] = regression.fit(titles[rows], happened).coef_[0]
+        return cls(terms, weights)
+
+    def read(self, titles: sparse.csr_array) -> np.ndarray:
+        """With no intercepts, so that fits to different sessions agree. NaN for a bill with no title."""
+        odds = titles[:, self.terms] @ self.weights
+        return np.where(np.diff(titles.indptr)[:, None] > 0, odds, np.nan)

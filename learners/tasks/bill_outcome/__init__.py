@@ -1,0 +1,1 @@
+"""How far a bill will get: the questions, their labels, the baselines and the scores."""

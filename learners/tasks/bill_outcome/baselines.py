@@ -1,0 +1,69 @@
+"""Simple rivals of an outlook: the share of training bills that got there, overall or among bills like it."""
+
+import numpy as np
+import pandas as pd
+
+from learners.docket import Docket
+
+#: A cell of the table is drawn towards the coarser one by this many bills.
+_PRIOR = 20
+
+
+def traits(docket: Docket, asked: pd.DataFrame) -> pd.DataFrame:
+    """What the lookup table goes by, from the coarsest to the finest."""
+    rows = asked.reset_index(drop=True).reset_index(names="asking").merge(docket.signatures, on="bill")
+    sponsors = rows[(rows["role"] == "sponsor") & (rows["known"] <= rows["date"])].drop_duplicates("asking")
+    sponsors = sponsors.set_index("asking").reindex(range(len(asked)))
+    signed = (rows["role"] != "sponsor") & (rows["known"] < rows["date"]) & ~(rows["to"] < rows["date"])
+    rows = rows[signed & rows["party"].notna()]
+    across = rows["party"].astype(object) != sponsors["party"].astype(object).to_numpy()[rows["asking"]]
+    chambers = docket.bills["chamber"].fillna("").to_numpy()[asked["bill"]]
+    columns = {
+        "stage": docket.standings(asked)["stage"].astype(object).to_numpy(),
+        "chamber": chambers,
+        "majority": sponsors["party"].astype(object).to_numpy() == _leaders(docket, asked, chambers),
+        "on_committee": _on_committee(docket, asked, sponsors["legislator"]),
+        "bipartisan": np.bincount(rows["asking"], across, len(asked)) > 0,
+    }
+    return pd.DataFrame(columns)
+
+
+def chances(known: pd.DataFrame, happened: np.ndarray, asked: pd.DataFrame) -> dict[str, np.ndarray]:
+    """By baseline. ``known`` and ``asked`` are ``traits`` of training and of test bills."""
+    rate = (happened.sum() + 0.5) / (len(happened) + 1)
+    chance, found = np.full(len(asked), rate), {}
+    found["base-rate"] = chance
+    for depth in range(1, len(known.columns) + 1):
+        names = list(known.columns[:depth])
+        cells = known.assign(happened=happened).groupby(names)["happened"].agg(["sum", "size"])
+        cell = asked[names].merge(cells.reset_index(), how="left")[["sum", "size"]].fillna(0)
+        chance = ((cell["sum"] + _PRIOR * chance) / (cell["size"] + _PRIOR)).to_numpy()
+        if names[-1] == "majority":
+            found["majority-party"] = chance
+    return found | {"lookup-table": chance}
+
+
+def _leaders(docket: Docket, asked: pd.DataFrame, chambers: np.ndarray) -> np.ndarray:
+    """The party that chairs the most committees of each chamber or, with no roster, has the most seats."""
+    seats = docket.committee_seats.merge(
+        docket.committees[["id", "chamber"]], left_on="committee", right_on="id"
+    )
+    chairs = seats[seats["role"] == "chair"]
+
+    def leader(chamber: str, day: pd.Timestamp) -> str | None:
+        held = chairs[(chairs["chamber"] == chamber) & (chairs["known"] <= day) & ~(chairs["to"] < day)]
+        members = (held if len(held) else docket.benches.sitting(chamber, day))["legislator"].to_numpy()
+        parties = pd.Series(docket.benches.parties(members, np.full(len(members), day)))
+        return next(iter(parties.mode()), None)
+
+    keys = list(zip(chambers, asked["date"].dt.to_period("W").dt.start_time, strict=True))
+    leaders = {key: leader(*key) or "" for key in set(keys)}
+    return np.array([leaders[key] for key in keys], object)
+
+
+def _on_committee(docket: Docket, asked: pd.DataFrame, sponsors: pd.Series) -> np.ndarray:
+    rows = asked.assign(asking=range(len(asked)), legislator=sponsors.astype(object).to_numpy())
+    rows = rows.merge(docket.referrals, on="bill")
+    rows = rows[rows["known"] < rows["date"]].drop(columns="known").merge(docket.committee_seats)
+    held = (rows["known"] <= rows["date"]) & ~(rows["to"] < rows["date"])
+    return np.isin(np.arange(len(asked)), rows.loc[held, "asking"])

@@ -1,0 +1,95 @@
+"""What an outlook is a chance of, and on which day each bill got there.
+
+Each milestone implies those before it: a bill that passes with no report has left committee all the same.
+Days are numbers here, as ``day_numbers`` gives them.
+"""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from graphstore.paths import rank
+from graphstore.vocabulary import FLOOR_VOTES, STAGES
+from learners.docket import Docket
+
+MILESTONES = ("committee", "floor", "first_chamber", "enacted")
+COMMITTEE, FLOOR, FIRST_CHAMBER, ENACTED = range(4)
+#: The day of what has not happened.
+NEVER = 2**20
+#: ``p_floor_soon`` looks this many days ahead, its own day included.
+SOON = 30
+
+#: A session lists all its bills if this share of them directly follow another in number.
+_CONSECUTIVE = 0.6
+_EPOCH = np.datetime64("1600-01-01")
+
+
+def day_numbers(days: Any) -> np.ndarray:
+    """Days since 1600, or NEVER for none."""
+    days = np.asarray(days, "datetime64[D]")
+    return np.where(np.isnat(days), NEVER, (days - _EPOCH).astype(np.int64))
+
+
+def dates(numbers: np.ndarray) -> np.ndarray:
+    return (_EPOCH + numbers).astype("datetime64[ns]")
+
+
+def reached(docket: Docket) -> np.ndarray:
+    """Bills by milestones: the day on which each was first reached."""
+    steps = docket.steps
+    ranks = np.array([rank(stage) for stage in STAGES])[steps["stage"].cat.codes]
+    shown = (
+        ranks >= rank("committee"),
+        steps["event"].isin(FLOOR_VOTES).to_numpy(),
+        ranks >= rank("first-chamber"),
+        ranks >= rank("enacted"),
+    )
+    bills, days = steps["bill"].to_numpy(), day_numbers(steps["known"])
+    first = np.full((len(docket.bills), len(MILESTONES)), NEVER)
+    for milestone, rows in enumerate(shown):
+        np.minimum.at(first[:, milestone], bills[rows], days[rows])
+    return np.minimum.accumulate(first[:, ::-1], axis=1)[:, ::-1]
+
+
+def next_floor_vote(docket: Docket, asked: pd.DataFrame) -> np.ndarray:
+    """For each asking, the day of the bill's first floor vote from that morning on, in any chamber."""
+    votes = docket.steps[docket.steps["event"].isin(FLOOR_VOTES)]
+    keys = np.sort(votes["bill"].to_numpy() * NEVER + day_numbers(votes["known"]))
+    first = asked["bill"].to_numpy() * NEVER
+    following = np.append(keys, np.iinfo(np.int64).max)[keys.searchsorted(first + day_numbers(asked["date"]))]
+    return np.minimum(following - first, NEVER)
+
+
+def numbering(bills: pd.DataFrame) -> pd.DataFrame:
+    """series and number, as in "hr" and 45. An id with no number has NaN."""
+    parts = bills["id"].astype("str").str.extract(r"^[^:]*:(?P<series>\D*)(?P<number>\d{1,9})?")
+    return parts.assign(number=parts["number"].astype(float))
+
+
+def fully_listed(bills: pd.DataFrame) -> np.ndarray:
+    """Whether each bill's series and session are there whole, and not only the bills that came to a vote.
+
+    A selection would teach that most bills pass. It shows in the gaps between the numbers.
+    """
+    rows = numbering(bills).assign(session=bills["session"].fillna(""))[bills["filed"]]
+    rows = rows.sort_values("number")
+    series = [rows["session"], rows["series"]]
+    gaps = rows["number"].groupby(series).diff()
+    share = (gaps <= 1).astype(float).where(gaps.notna()).groupby(series).transform("mean")
+    # A series with no two numbers cannot show gaps, and goes with the rest of its session.
+    usual = share.groupby(rows["session"]).transform("mean")
+    whole = (share.fillna(usual).fillna(1) >= _CONSECUTIVE) & (usual.fillna(1) >= _CONSECUTIVE)
+    return whole.reindex(bills.index, fill_value=False).to_numpy()
+
+
+def closing_days(docket: Docket) -> np.ndarray:
+    """The last day of each bill's session. Where none is stated, the day on which it would lapse."""
+    bills = docket.bills
+    return day_numbers(docket.last_days(bills["session"], bills["known"], [None] * len(bills)))
+
+
+def with_the_executive(docket: Docket) -> np.ndarray:
+    """Whether each bill's record ends with its wait for a signature. Such a bill has not failed."""
+    last = docket.steps.drop_duplicates("bill", keep="last")
+    return np.isin(np.arange(len(docket.bills)), last.loc[last["awaits"] == "executive", "bill"])

@@ -1,0 +1,77 @@
+"""What has to happen next to a bill, in plain words."""
+
+import pandas as pd
+
+from graphstore.rules import local_name
+from learners.docket import Docket, latest
+from learners.tasks.bill_outcome.milestones import COMMITTEE, day_numbers, reached
+
+#: By the last telling action in the chamber that holds the bill. Any other means that a vote is to be set.
+_AFTER = {
+    "ordered-reported": "The committee's report, then a vote in the {chamber}",
+    "rule-reported": "A vote on the rule for its debate, then on passage in the {chamber}",
+    "rule-adopted": "Debate and a vote on passage in the {chamber}",
+    "suspension-moved": "A vote under suspension of the rules in the {chamber}",
+    "motion-to-proceed": "The {chamber}'s decision on whether to take it up",
+    "cloture-filed": "A cloture vote in the {chamber}",
+    "cloture-invoked": "The end of debate, then a vote in the {chamber}",
+    "considered": "The end of debate, then a vote in the {chamber}",
+}
+_IN_COMMITTEE = ("referred", "referred-to-subcommittee", "hearing", "markup", "left-subcommittee")
+_TELLING = (
+    *(*_AFTER, *_IN_COMMITTEE, "reported", "discharged", "placed-on-calendar"),
+    *("passed", "passed-amended", "received"),
+)
+_AWAITING = {
+    "concurrence": "The {chamber}'s vote on the other chamber's changes",
+    "conference": "An agreement between the chambers on one text",
+    "override": "A vote in the {chamber} to override the veto",
+    "executive": "A signature or a veto",
+}
+_OVER = {"enacted": "None: it is law", "failed": "None: it failed"}
+
+
+def next_steps(docket: Docket, asked: pd.DataFrame, standings: pd.DataFrame) -> list[str]:
+    """``standings`` are the docket's for the same askings."""
+    steps = docket.steps[docket.steps["bill"].isin(asked["bill"]) & docket.steps["event"].isin(_TELLING)]
+    events = latest(steps, asked)["event"].astype(object)
+    out = reached(docket)[asked["bill"], COMMITTEE] < day_numbers(asked["date"])
+    rows = standings.assign(event=events, out=out, committee=_committees(docket, asked, standings["holder"]))
+    return [_words(row) for row in rows.to_dict("records")]
+
+
+def chamber_name(chamber: object) -> str:
+    return local_name(chamber).replace("-", " ").title() if isinstance(chamber, str) else "chamber"
+
+
+def _committees(docket: Docket, asked: pd.DataFrame, holders: pd.Series) -> pd.Series:
+    """The name of the first committee to take each bill in the chamber that holds it."""
+    committees = docket.committees[docket.committees["parent"].isna()].rename(columns={"id": "committee"})
+    rows = docket.referrals.sort_values(["known", "order"], kind="stable")
+    rows = rows[["bill", "committee"]].merge(committees[["committee", "name", "chamber"]])
+    names = rows.drop_duplicates(["bill", "chamber"]).set_index(["bill", "chamber"])["name"]
+    found = names.reindex(pd.MultiIndex.from_arrays([asked["bill"], holders]))
+    return pd.Series(found.to_numpy(), holders.index)
+
+
+def _words(row: dict[str, object]) -> str:
+    chamber, event = chamber_name(row["holder"]), str(row["event"])
+    if not row["live"]:
+        ended = "None: its session has ended" if isinstance(row["awaits"], str) else "None: it was adopted"
+        return _OVER.get(str(row["stage"]), ended)
+    if row["awaits"] in _AWAITING and (row["awaits"] == "override" or not row["blocked"]):
+        return _AWAITING[str(row["awaits"])].format(chamber=chamber)
+    if row["blocked"]:
+        return f"Another attempt in the {chamber}, where a vote has stopped it"
+    if not row["out"] or (row["stage"] == "first-chamber" and event in _IN_COMMITTEE):
+        if isinstance(row["committee"], str):
+            return f"Action by {committee_name(row['committee'])}"
+        return f"Action by a committee of the {chamber}"
+    if row["stage"] == "first-chamber" and event in ("passed", "passed-amended", "received"):
+        return f"The {chamber}'s decision to refer it or take it up"
+    return _AFTER.get(event, "A place on the {chamber}'s floor schedule").format(chamber=chamber)
+
+
+def committee_name(name: str) -> str:
+    """Fit for the middle of a sentence."""
+    return f"the {name}" if "committee" in name.casefold() else f"the {name} committee"

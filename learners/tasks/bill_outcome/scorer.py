@@ -1,0 +1,80 @@
+"""Holds what became of the bills of a test range, and scores chances against it."""
+
+import datetime as dt
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from graphstore.snapshot import Snapshot
+from learners.docket import Docket
+from learners.model import LearnerError
+from learners.tasks.bill_outcome import baselines, metrics, milestones
+from learners.tasks.bill_outcome.forecasting import CHANCES
+from learners.tasks.bill_outcome.milestones import ENACTED, MILESTONES, NEVER, day_numbers
+from learners.view import View
+
+
+class Scorer:
+    """The bills, and not the resolutions, that were introduced from ``start`` to ``end``.
+
+    Each is asked about on the morning after the day on which it was ``age`` days old, if it was live then.
+    """
+
+    def __init__(self, snapshot: Snapshot, start: dt.date, end: dt.date, age: int) -> None:
+        self.view, self._age = View(snapshot), age
+        self._docket = docket = self.view.docket
+        self.asked = _asked(docket, start, end, age, snapshot.as_of)
+        if self.asked.empty:
+            raise LearnerError(
+                f"{snapshot.legislature} has no bill to score that was introduced from {start} to {end}"
+                f" and was live {age} days later. A session counts only if all its bills are loaded"
+            )
+        bills = self.asked["bill"]
+        self._fates = _fates(docket, self.asked)
+        self.notes = []
+        if waiting := milestones.with_the_executive(docket)[bills].sum():
+            self.notes.append(
+                f"{waiting:,} bills had passed and were waiting to be signed when their record ends."
+                " They are left out of the stage enacted."
+            )
+        if running := docket.standings(self.asked.assign(date=pd.Timestamp(snapshot.as_of)))["live"].sum():
+            self.notes.append(
+                f"{running:,} of the bills are still live, and count as getting no further."
+                " Until their session ends, the chances will look too high."
+            )
+
+    def score(self, chances: pd.DataFrame, learned_from: View, since: dt.date | None) -> dict[str, Any]:
+        """``chances`` has a row for each of ``asked``. The baselines learn from the model's own view."""
+        past = learned_from.docket
+        earlier = _asked(past, since or dt.date.min, dt.date.max, self._age, dt.date.max)
+        fates = _fates(past, earlier)
+        known, traits = baselines.traits(past, earlier), baselines.traits(self._docket, self.asked)
+        stages = {}
+        for number, (name, column) in enumerate(zip(MILESTONES, CHANCES, strict=True)):
+            learned, scored = ~np.isnan(fates[:, number]), ~np.isnan(self._fates[:, number])
+            happened, chance = self._fates[scored, number], chances[column].to_numpy()[scored]
+            rivals = baselines.chances(known[learned], fates[learned, number], traits[scored])
+            stages[name] = metrics.scores(happened, chance) | {
+                "calibration": metrics.calibration(happened, chance),
+                "baselines": {rival: metrics.scores(happened, given) for rival, given in rivals.items()},
+            }
+        return {"age": self._age, "bills": len(self.asked), "stages": stages, "notes": self.notes}
+
+
+def _asked(docket: Docket, start: dt.date, end: dt.date, age: int, as_of: dt.date) -> pd.DataFrame:
+    bills = docket.bills
+    first = day_numbers(bills["known"])
+    chosen = (first >= day_numbers(start)) & (first <= day_numbers(end))
+    chosen &= (bills["sort"] == "bill").to_numpy() & milestones.fully_listed(bills)
+    chosen &= first + age < min(day_numbers(as_of), day_numbers(pd.Timestamp.max.date()))
+    asked = pd.DataFrame({"bill": np.flatnonzero(chosen), "date": milestones.dates(first[chosen] + age + 1)})
+    return asked[docket.standings(asked)["live"].to_numpy()].reset_index(drop=True)
+
+
+def _fates(docket: Docket, asked: pd.DataFrame) -> np.ndarray:
+    """Askings by milestones: 1 or 0, and NaN where it was there already or its fate is not on record."""
+    reached = milestones.reached(docket)[asked["bill"]]
+    fates = np.where(reached < day_numbers(asked["date"])[:, None], np.nan, reached < NEVER)
+    fates[milestones.with_the_executive(docket)[asked["bill"]], ENACTED] = np.nan
+    return fates

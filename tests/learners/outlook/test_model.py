@@ -1,0 +1,156 @@
+"""outlook on the fictional House, whose bills move if they have appeal and a well-placed author."""
+
+import datetime as dt
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from graphstore.export import export
+from learners.model import LearnerError, Training, Workspace
+from learners.models.outlook.model import Outlook
+from learners.tasks.bill_outcome import backtest, forecasting, milestones
+from learners.tasks.bill_outcome.forecasting import CHANCES
+from learners.tasks.bill_outcome.scorer import Scorer
+from learners.tasks.member_vote.backtest import Period
+from learners.tasks.member_vote.draft import Draft, ask_draft
+from learners.view import View
+from tests.learners.quick import quick_options
+from whipgraph.demo import Size, generate
+from workers.flows.ingest import ingest_paths
+
+UNTIL, START, END = dt.date(2023, 1, 2), dt.date(2023, 1, 3), dt.date(2025, 1, 2)
+DAY, TODAY = dt.date(2024, 3, 1), dt.date(2026, 6, 1)
+TRAINING = Training(UNTIL, options=quick_options("outlook", None))
+
+
+@pytest.fixture(scope="module")
+def known(session_settings, tmp_path_factory):
+    folder = generate(
+        tmp_path_factory.mktemp("house"), Size(members=30, bills=40, debates=1), today=TODAY
+    ).folder
+    with session_settings.graph() as graph:
+        graph.clear()
+        ingest_paths(graph, [folder / "house"], legislature="toy", strict=True)
+        return export(graph, "toy", TODAY)
+
+
+@pytest.fixture(scope="module")
+def view(known):
+    return View(known)
+
+
+@pytest.fixture(scope="module")
+def model(known, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("outlook")
+    return Outlook.fit(View(known.cut(START)), TRAINING, Workspace(folder, folder))
+
+
+def test_chances_fall_along_the_path(model, view, workspace):
+    found = forecasting.outlooks(model, view, DAY, workspace)
+    chances, reached = found[CHANCES].to_numpy(), milestones.reached(view.at(DAY).docket) < milestones.NEVER
+    assert found["live"].all() and found["stage"].nunique() > 1
+    assert (np.diff(chances) <= 0).all() and (chances > 0).all()
+    assert ((chances == 1) == reached[view.docket.numbers(found["bill"])]).all()
+    assert (found["p_floor_soon"] <= found["p_floor"]).all()
+    assert found["p_committee"].nunique() > 20
+
+
+def test_a_bill_that_is_over_has_no_chance_left(model, view, known, workspace):
+    old = known.bills.loc[known.bills["known"] < pd.Timestamp(START), "id"].tolist()
+    found = forecasting.outlooks(model, view, DAY, workspace, old).set_index("stage")
+    assert not found["live"].any() and not found["p_floor_soon"].any()
+    assert (found.loc["enacted", CHANCES] == 1).all(axis=None)
+    assert (found.loc["introduced", CHANCES] == 0).all(axis=None)
+    assert set(found.loc["introduced", "next_step"]) == {"None: its session has ended"}
+    assert set(found.loc["enacted", "next_step"]) == {"None: it is law"}
+
+
+def test_a_bill_not_yet_introduced_is_refused(model, view, known, workspace):
+    with pytest.raises(LearnerError, match="was not known on the morning of 2024-03-01"):
+        forecasting.outlooks(model, view, DAY, workspace, [known.bills.sort_values("known")["id"].iloc[-1]])
+
+
+def test_reasons_and_next_steps_are_true_of_their_bills(model, view, known, workspace):
+    found = forecasting.outlooks(model, view, DAY, workspace)
+    actions = known.actions[known.actions["known"] < pd.Timestamp(DAY)]
+    heard = found["bill"].isin(actions.loc[actions["event"] == "hearing", "bill"])
+    said = found["reasons"].str.join("|")
+    assert said.str.contains("it has had no hearing").any()
+    assert not said[heard].str.contains("it has had no hearing").any()
+    assert not said[~heard].str.contains("it has had a hearing").any()
+    waiting = found["stage"] == "introduced"
+    assert found.loc[waiting, "next_step"].str.fullmatch("Action by the .*[Cc]ommittee.*").all()
+    assert not said[~waiting].str.contains("to leave committee").any()
+
+
+def test_many_mornings_at_once_get_the_answers_of_each_alone(model, known, workspace):
+    for age in (0, 60):
+        scorer = Scorer(known, START, END, age)
+        together = model.predict(scorer.view, scorer.asked, workspace)
+        for day, rows in list(scorer.asked.groupby("date"))[::40]:
+            alone = model.predict(View(known.cut(day.date() + dt.timedelta(days=1))).at(day), rows, workspace)
+            pd.testing.assert_frame_equal(alone.set_axis(rows.index), together.loc[rows.index], atol=1e-5)
+
+
+def test_a_model_that_peeks_gets_one_morning_at_a_time(known, workspace):
+    class Peeker:
+        def predict(self, view, asked, workspace, why):
+            reached = milestones.reached(view.docket)[asked["bill"]] < milestones.NEVER
+            return pd.DataFrame(reached.astype(float), columns=CHANCES)
+
+    scorer = Scorer(known, START, START + dt.timedelta(days=150), 0)
+    assert Peeker().predict(scorer.view, scorer.asked, workspace, False).any(axis=None)
+    assert not backtest.predict(Peeker(), scorer.view, scorer.asked, workspace).any(axis=None)
+
+
+def test_a_backtest_beats_the_base_rate_and_leaves_out_what_was_reached(known, workspace):
+    first = backtest.backtest(known, "outlook", TRAINING, Period(UNTIL, START, END), 0, workspace)["stages"]
+    committee = first["committee"]
+    assert committee["ap"] > committee["baselines"]["base-rate"]["ap"] + 0.05
+    assert committee["baselines"]["base-rate"]["ap"] == pytest.approx(committee["rate"])
+    assert committee["bills"] == known.bills["known"].between(pd.Timestamp(START), pd.Timestamp(END)).sum()
+    later = Scorer(known, START, END, 90)
+    guessed = pd.DataFrame(0.5, later.asked.index, CHANCES)
+    stages = later.score(guessed, View(known.cut(START)), None)["stages"]
+    assert stages["committee"]["bills"] < stages["enacted"]["bills"] < committee["bills"]
+
+
+def test_a_test_range_inside_training_is_refused(known, workspace):
+    with pytest.raises(LearnerError, match="not after training ends"):
+        backtest.backtest(known, "outlook", TRAINING, Period(UNTIL, UNTIL, END), 0, workspace)
+
+
+def test_a_draft_is_not_taken_for_a_bill_that_skipped_committee(model, view, workspace):
+    sponsor = view.legislators(DAY).dropna()["id"].iloc[0]
+    supposed, question = ask_draft(view, Draft(title="A bill on ferries", sponsor=sponsor), DAY)
+    found = forecasting.outlooks(model, supposed, DAY, workspace, question["measure"].tolist()).iloc[0]
+    assert found["live"] and found["stage"] == "introduced"
+    assert 0 < found["p_enacted"] < found["p_committee"] < 0.9
+    assert not any("committee that it went to" in reason for reason in found["reasons"])
+
+
+def test_a_selection_of_bills_is_not_learned_from(known, workspace):
+    with pytest.raises(LearnerError, match="ingest every bill of a session"):
+        Outlook.fit(View(replace(known, bills=known.bills.iloc[::5]).cut(START)), TRAINING, workspace)
+
+
+def test_a_session_under_way_is_learned_from_only_for_want_of_another(model, known, workspace):
+    assert model.metrics["notes"] == []
+    early = dt.date(2022, 6, 1)
+    training = replace(TRAINING, until=early, options={"trees": 2, "epochs": 0})
+    assert "had ended" in Outlook.fit(View(known.cut(early)), training, workspace).metrics["notes"][0]
+    later = Outlook.fit(View(known.cut(DAY)), replace(training, until=DAY), workspace)
+    assert later.metrics["sessions"] == model.metrics["sessions"]
+
+
+def test_saved_weights_give_the_same_outlooks(model, view, workspace, tmp_path):
+    model.save(tmp_path / "weights")
+    found = [
+        forecasting.outlooks(m, view, DAY, workspace) for m in (model, Outlook.load(tmp_path / "weights"))
+    ]
+    pd.testing.assert_frame_equal(*found)
+    (tmp_path / "weights/outlook.safetensors").write_bytes(b"cut short")
+    with pytest.raises(LearnerError, match="weights: missing, damaged or not an outlook model"):
+        Outlook.load(tmp_path / "weights")
