@@ -47,6 +47,7 @@ class Forest:
                 inputs[part],
                 examples.target[part],
                 weight=examples.weight[part],
+                init_score=None if examples.offset is None else examples.offset[part],
                 feature_name=list(examples.inputs),
             )
             models.append(lgb.train(_PARAMETERS | threads | parameters, rows).model_to_string())

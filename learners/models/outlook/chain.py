@@ -15,7 +15,7 @@ from learners.models.outlook.examples import Lessons
 from learners.models.outlook.settings import Settings
 from learners.neural.nets import Nets
 from learners.neural.shape import Shape
-from learners.tasks.bill_outcome.milestones import FLOOR, MILESTONES
+from learners.tasks.bill_outcome.milestones import COMMITTEE, FLOOR, MILESTONES
 from learners.trees import Examples, Forest
 
 #: The last link is the chance of a floor vote soon, given that the bill has or has had one at all.
@@ -35,11 +35,17 @@ class Link:
     nets: list[Nets]
 
     @classmethod
-    def fit(cls, inputs: pd.DataFrame, target: np.ndarray, settings: Settings, seed: int) -> Self:
+    def fit(
+        cls, inputs: pd.DataFrame, target: np.ndarray, shift: np.ndarray, settings: Settings, seed: int
+    ) -> Self:
+        """``shift`` is log-odds that are added to the link's own."""
         rate = float((target.sum() + 0.5) / (len(target) + 1))
         if min(target.sum(), (1 - target).sum()) < _FEWEST:
             return cls(rate, [], [])
-        examples, every = Examples(inputs, target, np.ones(len(target))), [np.ones(len(target), bool)]
+        examples, every = (
+            Examples(inputs, target, np.ones(len(target)), logit(rate) + shift),
+            [np.ones(len(target), bool)],
+        )
         shared = _TREES | {"seed": seed, "min_data_in_leaf": int(np.clip(len(target) // 20, 5, 100))}
         plain = {"learning_rate": 0.06, "num_iterations": settings.trees}
         randomised = {"learning_rate": 0.08, "num_iterations": settings.trees * 7 // 5, "extra_trees": True}
@@ -51,7 +57,7 @@ class Link:
         if not self.forests or inputs.empty:
             return np.full(len(inputs), logit(self.rate))
         parts: list[Forest | Nets] = [*self.forests, *self.nets]
-        return np.mean([part.each(inputs)[0] for part in parts], axis=0)
+        return logit(self.rate) + np.mean([part.each(inputs)[0] for part in parts], axis=0)
 
     def explain(self, inputs: pd.DataFrame) -> pd.DataFrame:
         """By the plain forest."""
@@ -59,7 +65,12 @@ class Link:
 
 
 def fit(
-    inputs: pd.DataFrame, lessons: Lessons, settings: Settings, seed: int, progress: Progress
+    inputs: pd.DataFrame,
+    pace: np.ndarray,
+    lessons: Lessons,
+    settings: Settings,
+    seed: int,
+    progress: Progress,
 ) -> list[Link]:
     fates, links = lessons.fates, []
     got_there = np.column_stack([np.ones(len(fates), bool), fates != 0])
@@ -67,16 +78,18 @@ def fit(
     taught.append((got_there[:, 1 + FLOOR], lessons.soon.astype(float)))
     for done, (rows, target) in enumerate(taught):
         progress("learning each step", done, len(taught))
-        links.append(Link.fit(inputs[rows], target[rows], settings, seed))
+        shift = pace[rows] * (done == COMMITTEE)
+        links.append(Link.fit(inputs[rows], target[rows], shift, settings, seed))
     return links
 
 
-def odds(links: list[Link], inputs: pd.DataFrame, passed: np.ndarray) -> np.ndarray:
+def odds(links: list[Link], inputs: pd.DataFrame, pace: np.ndarray, passed: np.ndarray) -> np.ndarray:
     """Askings by ``LINKS``. ``passed`` marks the milestones behind each bill, which are certain."""
     found = np.full((len(inputs), len(LINKS)), np.inf)
     for number, link in enumerate(links):
         rows = ~passed[:, number] if number < SOON else np.ones(len(inputs), bool)
         found[rows, number] = link.odds(inputs[rows])
+    found[:, COMMITTEE] += pace
     return found
 
 

@@ -45,8 +45,8 @@ class Outlook:
         askings = Askings(view, lessons.asked)
         reader, inputs = Reader.fit(askings, lessons)
         inputs = blanks.hidden(inputs, np.random.default_rng(training.seed))
-        links = chain.fit(inputs, lessons, settings, training.seed, workspace.progress)
-        pace = Pace.fit(askings, np.unique(askings.bill))
+        pace = Pace.fit(askings)
+        links = chain.fit(inputs, pace.of(askings), lessons, settings, training.seed, workspace.progress)
         return cls(reader, pace, links, settings.model_dump(), lessons.summary(view.docket))
 
     def predict(
@@ -56,7 +56,7 @@ class Outlook:
         inputs = self.reader.read(askings)
         # One thread, because how a matrix product is split changes its last digits.
         with threadpool_limits(1, "blas"):
-            odds = chain.odds(self.links, inputs, askings.passed) + self.pace.shifts(askings)
+            odds = chain.odds(self.links, inputs, self.pace.of(askings), askings.passed)
         found = pd.DataFrame(chain.chances(odds).round(6), columns=[f"p_{link}" for link in LINKS])
         return found.assign(reasons=self._reasons(askings, inputs)) if why else found
 
