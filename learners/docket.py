@@ -89,6 +89,7 @@ class Docket:
             for name in ("bills", "steps", "referrals", *KNOWN_BY_MORNING)
         }
         count = len(tables["bills"])
+        tables["titles"] = tables["titles"][tables["titles"]["bill"] < count]
         signatures = morning(
             self.signatures,
             day,

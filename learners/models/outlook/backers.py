@@ -56,13 +56,15 @@ class Rosters:
     def age(self, committee: np.ndarray) -> np.ndarray:
         """For each asking, the days since its committee's roster ran out: 0 if it holds, NaN with none."""
         ends = self._seats.groupby(joint(self._seats["span"], self._seats["committee"]))["ended"].max()
-        age = np.maximum(self._day - ends.reindex(joint(self._span, committee)).to_numpy(), 0)
-        return np.where(age > _STALE, np.nan, age)
+        return self._age(ends.reindex(joint(self._span, committee)))
 
-    def any_known(self) -> np.ndarray:
-        """For each asking, whether any committee has a roster that is not stale."""
-        ends = self._seats.groupby("span")["ended"].max().reindex(self._span).to_numpy()
-        return self._day - ends <= _STALE
+    def least_age(self) -> np.ndarray:
+        """As ``age``, for the latest roster of any committee."""
+        return self._age(self._seats.groupby("span")["ended"].max().reindex(self._span))
+
+    def _age(self, ends: pd.Series) -> np.ndarray:
+        age = np.maximum(self._day - ends.to_numpy(), 0)
+        return np.where(age > _STALE, np.nan, age)
 
     def seat(self, asking: np.ndarray, member: np.ndarray, committee: np.ndarray | None) -> pd.DataFrame:
         """power, rank, and the greatest power on a subcommittee. With no ``committee``, over all of them."""
@@ -71,6 +73,8 @@ class Rosters:
             return joint(joint(span, member), np.zeros(len(span), int) if committee is None else committee)
 
         seats = self._seats[self._seats["member"] >= 0]
+        if committee is None:  # not those that the latest rosters have dropped
+            seats = seats[seats["ended"] == seats.groupby("span")["ended"].transform("max")]
         held = keys(seats["span"], seats["member"], None if committee is None else seats["committee"])
         full = seats[~seats["sub"]].groupby(held[~seats["sub"]]).agg({"power": "max", "rank": "min"})
         sub = seats[seats["sub"]].groupby(held[seats["sub"]])["power"].max()
@@ -116,7 +120,9 @@ def _seat(askings: Askings, rosters: Rosters) -> Features:
     each = rosters.seat(referred, sponsor[referred], askings.referred["committee"].to_numpy())
     yield "seat.on_any", each["power"].groupby(referred).max().reindex(every).to_numpy() + unknown
     anywhere = rosters.seat(every, sponsor, None)
-    unknown = np.where(rosters.any_known() & (sponsor >= 0), 0, np.nan)
+    age = rosters.least_age()
+    unknown = np.where(np.isnan(age) | (sponsor < 0), np.nan, 0)
+    yield "sponsor.roster_ended", np.sign(age)
     yield "sponsor.power", anywhere["power"].to_numpy() + unknown
     yield "sponsor.subcommittee", anywhere["sub"].to_numpy() + unknown
 

@@ -15,7 +15,7 @@ _LOST = {
     "cosponsors": ("cosponsors.", "parties.", "colleagues."),
     "dates of cosponsors": ("cosponsors.lately",),
     "title": ("wording.", "forerunner.", "kin.", "twin.", "rival."),
-    "roster": ("seat.", "colleagues.", "sponsor.power", "sponsor.subcommittee"),
+    "roster": ("seat.", "colleagues.", "sponsor.power", "sponsor.subcommittee", "sponsor.roster_ended"),
 }
 _HIDDEN = 0.04
 

@@ -15,7 +15,7 @@ from learners.models.outlook.examples import Lessons
 from learners.models.outlook.settings import Settings
 from learners.neural.nets import Nets
 from learners.neural.shape import Shape
-from learners.tasks.bill_outcome.milestones import COMMITTEE, FLOOR, MILESTONES
+from learners.tasks.bill_outcome.milestones import COMMITTEE, ENACTED, FIRST_CHAMBER, FLOOR, MILESTONES
 from learners.trees import Examples, Forest
 
 #: The last link is the chance of a floor vote soon, given that the bill has or has had one at all.
@@ -31,6 +31,8 @@ class Link:
     """The mean log-odds of a plain forest, a randomised one and a network."""
 
     rate: float
+    #: The rate among measures that need a supermajority, which are too few for the rest to learn from.
+    hard_rate: float
     forests: list[Forest]
     nets: list[Nets]
 
@@ -39,9 +41,9 @@ class Link:
         cls, inputs: pd.DataFrame, target: np.ndarray, shift: np.ndarray, settings: Settings, seed: int
     ) -> Self:
         """``shift`` is log-odds that are added to the link's own."""
-        rate = float((target.sum() + 0.5) / (len(target) + 1))
+        rate, hard_rate = _rate(target), _rate(target[_is_hard(inputs)])
         if min(target.sum(), (1 - target).sum()) < _FEWEST:
-            return cls(rate, [], [])
+            return cls(rate, hard_rate, [], [])
         examples, every = (
             Examples(inputs, target, np.ones(len(target)), logit(rate) + shift),
             [np.ones(len(target), bool)],
@@ -51,7 +53,9 @@ class Link:
         randomised = {"learning_rate": 0.08, "num_iterations": settings.trees * 7 // 5, "extra_trees": True}
         forests = [Forest.grow(examples, every, shared | own) for own in (plain, randomised)]
         shape = Shape(hidden=64, epochs=settings.epochs, batch=512, dropout=0.3, weight_decay=3e-4)
-        return cls(rate, forests, [Nets.grow(examples, every, shape, seed)] if settings.epochs else [])
+        return cls(
+            rate, hard_rate, forests, [Nets.grow(examples, every, shape, seed)] if settings.epochs else []
+        )
 
     def odds(self, inputs: pd.DataFrame) -> np.ndarray:
         if not self.forests or inputs.empty:
@@ -90,6 +94,9 @@ def odds(links: list[Link], inputs: pd.DataFrame, pace: np.ndarray, passed: np.n
         rows = ~passed[:, number] if number < SOON else np.ones(len(inputs), bool)
         found[rows, number] = link.odds(inputs[rows])
     found[:, COMMITTEE] += pace
+    for number in (FIRST_CHAMBER, ENACTED):
+        hard = _is_hard(inputs) & ~passed[:, number]
+        found[hard, number] = found[hard, number].clip(max=logit(links[number].hard_rate))
     return found
 
 
@@ -98,3 +105,11 @@ def chances(odds: np.ndarray) -> np.ndarray:
     links = expit(odds)
     found = np.cumprod(links[:, :SOON], axis=1)
     return np.column_stack([found, found[:, FLOOR] * links[:, SOON]])
+
+
+def _rate(target: np.ndarray) -> float:
+    return float((target.sum() + 0.5) / (len(target) + 1))
+
+
+def _is_hard(inputs: pd.DataFrame) -> np.ndarray:
+    return inputs["sort.supermajority"].to_numpy() == 1

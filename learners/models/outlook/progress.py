@@ -1,9 +1,14 @@
 """Features of the bill itself: its sort and number, its place in the calendar, and its actions."""
 
+import datetime as dt
+from fractions import Fraction
+from functools import cache
+
 import numpy as np
 import pandas as pd
 
 from graphstore.paths import rank
+from graphstore.rules import Question
 from graphstore.vocabulary import EVENTS, FLOOR_VOTES, SORTS, STAGES, Event
 from learners.docket import latest
 from learners.models.outlook.askings import Askings, Tally, share
@@ -40,6 +45,7 @@ def features(askings: Askings) -> Features:
 def _sort(askings: Askings) -> Features:
     bills, blocs = askings.docket.bills, askings.blocs
     yield "sort.sort", pd.Index(SORTS).get_indexer(bills["sort"])[askings.bill]
+    yield "sort.supermajority", _needs_a_supermajority(askings)
     largest = np.fmax.reduce(blocs.size, axis=1)[blocs.week]
     yield "sort.lower_house", blocs.size[blocs.week, askings.chamber] == largest
     yield "sort.in_lower_house", blocs.size[blocs.week, askings.holder] == largest
@@ -53,6 +59,20 @@ def _sort(askings: Askings) -> Features:
     yield "number.early", (rows["number"] <= 10).to_numpy()[askings.bill]
     referred = np.bincount(askings.referred["asking"], minlength=len(askings))
     yield "referral.count", referred
+
+
+def _needs_a_supermajority(askings: Askings) -> np.ndarray:
+    """Whether the rules ask more of its passage than of any bill's, as of a constitutional amendment."""
+    docket = askings.docket
+    bills = docket.bills.take(askings.bill)
+    keys = list(zip(bills["chamber"].fillna(""), bills["known"].dt.date, askings.titles, strict=True))
+
+    @cache
+    def needed(chamber: str, day: dt.date, title: str) -> Fraction:
+        question = Question(chamber, day, "passage", on="bill", title=title or None)
+        return Fraction(docket.rules.requirement(question).share)
+
+    return np.array([needed(chamber, day, title) > needed(chamber, day, "") for chamber, day, title in keys])
 
 
 def _calendar(askings: Askings) -> Features:

@@ -74,7 +74,9 @@ def _government(row: Row) -> Words:
 
 
 def _sponsor(row: Row) -> Words:
-    return _if(row["sponsor.power"] == CHAIR, "its sponsor chairs a committee"), None
+    return _if(
+        row["sponsor.power"] == CHAIR and not row["sponsor.roster_ended"], "its sponsor chairs a committee"
+    ), None
 
 
 def _seat(row: Row) -> Words:
@@ -143,23 +145,27 @@ def _like(group: str, which: str, idle: str | None) -> Callable[[Row], Words]:
 def _action(row: Row) -> Words:
     done = [name for name in reversed(_DONE) if row[name] < LONG_AGO]
     if not done:
-        return None, _if(row["age.days"] > 14, "it has had no hearing or markup where it now lies")
+        is_waiting = row["age.in_stage"] > 14 and row["action.count"] > 1
+        return None, _if(is_waiting, "it has had no hearing or markup where it now lies")
     return _DONE[min(done, key=row.__getitem__)], None
 
 
 def _age(row: Row) -> Words:
     idle = row["age.idle"]
     return (
-        _if(idle <= 30, f"its last action was {_many(idle, 'day')} ago"),
+        _if(idle <= 30 and row["action.count"] > 1, f"its last action was {_many(idle, 'day')} ago"),
         _if(idle > 60, f"nothing has been done on it for {idle:,.0f} days"),
     )
 
 
 def _calendar(row: Row) -> Words:
     left = row["calendar.days_left"]
-    fact = f"its session has {_many(left, 'day')} left"
+    days = _many(left, "day")
     is_early = left > row["calendar.introduced"] + row["age.days"]
-    return _if(is_early, fact), _if(left >= 0 and not is_early, fact)
+    return (
+        _if(is_early, f"its session has {days} left"),
+        _if(left >= 0 and not is_early, f"its session has {'only ' * (left > 0)}{days} left"),
+    )
 
 
 def _margin(row: Row) -> Words:
@@ -168,7 +174,14 @@ def _margin(row: Row) -> Words:
         row["margin.floor" if on_floor else "margin.committee"],
         "last floor" if on_floor else "committee",
     )
-    fact = f"its {vote} vote was " + ("by voice or consent" if support > 1 else f"{support:.0%} in favour")
+    how = (
+        "by voice or consent"
+        if support > 1
+        else "unanimous"
+        if support == 1
+        else f"{min(support, 0.99):.0%} in favour"
+    )
+    fact = f"its {vote} vote was {how}"
     return _if(support >= 0.75, fact), _if(support < 0.75, fact)
 
 
@@ -210,5 +223,8 @@ _WORDS: dict[str, Callable[[Row], Words]] = {
         _if(row["number.out_of_turn"] == 1, "it has a low number that was kept for it"),
         None,
     ),
-    "sort": lambda row: (_if(row["sort.sort"] > 1, "it is a resolution, and many of those pass"), None),
+    "sort": lambda row: (
+        _if(row["sort.sort"] > 1, "it is a resolution, and many of those pass"),
+        _if(row["sort.supermajority"] == 1, "it needs more than a simple majority"),
+    ),
 }
