@@ -116,10 +116,7 @@ class QuestionRule(_Stated, frozen=True):
             if str(Fraction(share)) not in (share, "1"):
                 raise ValueError(f"write the share {share} as {Fraction(share)}")
         for pattern in filter(None, (self.wording, self.title)):
-            try:
-                re.compile(pattern)
-            except re.error as error:
-                raise ValueError(f"{pattern!r} is not a regular expression: {error}") from None
+            _check_pattern(pattern)
 
     def covers(self, question: Question) -> bool:
         """Whether the question meets every condition but ``threshold``."""
@@ -177,6 +174,19 @@ class PathRule(_Stated, frozen=True):
             raise ValueError("stages that hold executive must hold enacted")
 
 
+class HurdleRule(_Stated, frozen=True):
+    """The vote that bills with such a ``title`` meet first, by a rule or by settled custom."""
+
+    #: A regular expression, searched for in any letter case.
+    title: str
+    #: "consent" is passage with no roll call.
+    faces: Literal["suspension", "cloture", "passage", "consent"]
+    chamber: str | None = None
+
+    def __post_init__(self) -> None:
+        _check_pattern(self.title)
+
+
 class Series(_Stated, frozen=True):
     """What the letters before a bill's number say of it, as "hres" does in ``us:hres45-113``."""
 
@@ -191,6 +201,7 @@ class Rules(_Stated, frozen=True):
     questions: tuple[QuestionRule, ...] = ()
     #: The later wins here too.
     paths: tuple[PathRule, ...] = ()
+    hurdles: tuple[HurdleRule, ...] = ()
     series: tuple[Series, ...] = ()
     #: For how many days after its session a bill that has passed may still be signed.
     signing_days: Annotated[int, Meta(ge=0, le=365)] | None = None
@@ -204,6 +215,7 @@ class Rules(_Stated, frozen=True):
             chambers=tuple(chambers.values()),
             questions=base.questions + self.questions,
             paths=base.paths + self.paths,
+            hurdles=base.hurdles + self.hurdles,
             series=base.series + self.series,
             signing_days=base.signing_days if self.signing_days is None else self.signing_days,
         )
@@ -216,6 +228,11 @@ class Rules(_Stated, frozen=True):
         second: tuple[Stage, ...] = ("second-chamber",) if chambers > 1 and sort != "resolution" else ()
         law: tuple[Stage, ...] = ("executive", "enacted") if sort in _LAWMAKING else ()
         return ("committee", "first-chamber", *second, *law)
+
+    def hurdle(self, chamber: str, title: str | None) -> str | None:
+        """What a bill ``faces`` there, if a rule says."""
+        rules = (rule for rule in reversed(self.hurdles) if rule.chamber in (None, local_name(chamber)))
+        return next((rule.faces for rule in rules if _found(rule.title, title)), None)
 
     def series_of(self, bill: str) -> Series:
         prefix = _letters(re.split(r"\d", local_name(bill), maxsplit=1)[0])
@@ -262,6 +279,13 @@ def local_name(id: str) -> str:
 
 def _letters(text: str) -> str:
     return "".join(filter(str.isalpha, text.casefold()))
+
+
+def _check_pattern(pattern: str) -> None:
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"{pattern!r} is not a regular expression: {error}") from None
 
 
 def _found(pattern: str | None, text: str | None) -> bool:

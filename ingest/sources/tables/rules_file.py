@@ -8,7 +8,16 @@ from typing import Any
 import msgspec
 
 from graphstore.records import LOAD_ORDER, Document, Rulebook, rulebook_id
-from graphstore.rules import ChamberRules, PathRule, QuestionRule, Rules, Seats, Series, local_name
+from graphstore.rules import (
+    ChamberRules,
+    HurdleRule,
+    PathRule,
+    QuestionRule,
+    Rules,
+    Seats,
+    Series,
+    local_name,
+)
 from ingest.errors import BadFile, quoted
 from ingest.formats.dates import parse_date
 from ingest.formats.files import File
@@ -35,7 +44,7 @@ def recognises(file: File) -> bool:
     key = _key_pattern(file)
     has_rules, has_parts = (
         bool(re.search(key.format(names), file.start))
-        for names in ("rules", "chambers|questions|paths|series|signing_days")
+        for names in ("rules", "chambers|questions|paths|hurdles|series|signing_days")
     )
     if PurePosixPath(file.name).stem.lower() == "rules":
         return has_rules or has_parts
@@ -54,6 +63,7 @@ def read(file: File, legislature: str | None) -> Iterator[Document]:
         chambers=_entries(stated.get("chambers"), "chamber", ChamberRules),
         questions=_entries(stated.get("questions"), "question rule", QuestionRule),
         paths=_entries(stated.get("paths"), "path", PathRule),
+        hurdles=_entries(stated.get("hurdles"), "hurdle", HurdleRule),
         series=_entries(stated.get("series"), "series", Series),
         signing_days=_signing_days(stated.get("signing_days")),
     )

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from graphstore.rules import ChamberRules, QuestionRule, Rules, Seats, Series
+from graphstore.rules import ChamberRules, HurdleRule, QuestionRule, Rules, Seats, Series
 from graphstore.vocabulary import Sort
 
 #: The territories and the District of Columbia. The Clerk gives every delegate the state XX.
@@ -112,6 +112,25 @@ _KILLING = (
     QuestionRule(forms=_TABLING, wording=r"\btable\b.{0,30}(point of order|of the chair)", yes="supports"),
 )
 
+_NAMING = (
+    r"\b(re)?(designate|name) the .{0,80}"
+    r"\b(post office|postal service|building|courthouse|clinic|medical center)\b"
+    r"|\b(re)?nam(e|ing) (a|an|of a) .{0,40}post office|\bpost office (building|naming|designation)"
+)
+#: Statutes limit the Senate's debate on these, so they need no cloture.
+_PRIVILEGED = (
+    r"congressional disapproval|disapproving the (rule|action)|provide for reconciliation"
+    r"|(setting forth|establishing) the (congressional )?budget"
+    r"|(removal of|to remove) (the )?United States Armed Forces"
+    r"|(terminating|relating to) (the|a) national emergency"
+)
+_HURDLES = (
+    HurdleRule(chamber="house", title=_NAMING, faces="suspension"),
+    HurdleRule(chamber="senate", title=_NAMING, faces="consent"),
+    HurdleRule(title=_PRIVILEGED, faces="passage"),
+    HurdleRule(chamber="house", title=r"^providing for (\w+ ){0,2}consideration", faces="passage"),
+)
+
 _SORTS: dict[str, Sort] = {"res": "resolution", "jres": "joint-resolution", "conres": "concurrent-resolution"}
 _SERIES = (
     Series(prefix="hr", sort="bill", chamber="house"),
@@ -125,6 +144,7 @@ _SERIES = (
 
 RULES = Rules(
     chambers=_CHAMBERS,
+    hurdles=_HURDLES,
     series=_SERIES,
     questions=(
         QuestionRule(chamber="senate", tie="vice-president"),
