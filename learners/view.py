@@ -124,6 +124,13 @@ class View:
             self._docket = Docket.of(self._snapshot, self._benches)
         return self._docket
 
+    def dated(self) -> Self:
+        """Without the cosponsors whose day no source gives. They count in no backtest."""
+        view, known, docket = copy.copy(self), self._snapshot, self.docket
+        view._snapshot = replace(known, sponsorships=known.sponsorships[~known.sponsorships["undated"]])
+        view._docket = replace(docket, signatures=docket.signatures[~docket.signatures["undated"]])
+        return view
+
     def questions(
         self, start: dt.date | None = None, end: dt.date | None = None, *, elections: bool = False
     ) -> pd.DataFrame:
@@ -143,7 +150,7 @@ class View:
         """The question of a vote on ``measure`` at the end of ``day``. Its id is the measure's."""
         found = self._measure(measure, day)
         earlier = self.before(day).roll_calls
-        chambers = self._chambers(day)
+        chambers = self.chambers(day)
         chamber = chamber or found["chamber"] or (chambers[0] if len(chambers) == 1 else None)
         if chamber not in chambers:
             raise LearnerError(f"name the chamber that votes on {measure}: {', '.join(chambers)}")
@@ -323,10 +330,21 @@ class View:
         """id, name, chamber: everyone known by ``day``, with the chamber they sit in then, if any."""
         people = self._snapshot.legislators
         people = people.loc[people["known"] <= pd.Timestamp(day), ["id", "name"]].assign(chamber=None)
-        for chamber in self._chambers(day):
+        for chamber in self.chambers(day):
             seated = self._benches.sitting(chamber, pd.Timestamp(day))["legislator"]
             people.loc[people["id"].isin(seated), "chamber"] = chamber
         return people.reset_index(drop=True)
+
+    def chambers(self, day: dt.date) -> list[str]:
+        """Those that have had members by ``day``."""
+        return sorted(self._benches.chambers(pd.Timestamp(day)))
+
+    def is_bill(self, measure: str) -> bool:
+        return measure in self._measures.index and self._measures.at[measure, "type"] == "bill"
+
+    def first_days(self, measures: pd.Series) -> np.ndarray:
+        """When each became known."""
+        return self._measures["known"].reindex(measures).to_numpy()
 
     def bill(self, bill: str, day: dt.date) -> tuple[dict[str, Any], pd.DataFrame]:
         """A bill's row of measures, and its rows of sponsorships that began before ``day``."""
@@ -363,9 +381,6 @@ class View:
     def _loaded_titles(self, day: pd.Timestamp) -> pd.Series:
         titles = self._snapshot.titles
         return titles[titles["known"] <= day].set_index("bill")["title"]
-
-    def _chambers(self, day: dt.date) -> list[str]:
-        return sorted(self._benches.chambers(pd.Timestamp(day)))
 
     def _last_filled(self, chamber: str, day: pd.Timestamp, vote_days: pd.Series) -> pd.Timestamp:
         """``day``, unless many terms have run out since the last vote: then the day of that vote."""

@@ -9,7 +9,7 @@ _MOST_NAMED = 5
 
 def notes(view: View, question: Any) -> list[str]:
     """For one row of a frame of questions."""
-    day, found = question["date"].date(), []
+    day, found = question["date"].date(), list(filter(None, [question.get("note")]))
     gone = view.unfilled(question["chamber"], day)
     if len(gone):
         named = [

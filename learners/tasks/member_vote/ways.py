@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
+#: In place of a kind of vote: whichever the bill faces.
+NEXT = "next"
+
 
 class Way(NamedTuple):
     chance: float
