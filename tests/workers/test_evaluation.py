@@ -17,6 +17,8 @@ QUICK = ["--variant", "meta-only", "--set", "epochs=2"]
         ({"until": date(2020, 1, 2), "end": date(2020, 1, 2)}, "before the test range starts"),
         ({"since": date(2021, 1, 1), "start": date(2020, 1, 2)}, "--since"),
         ({"until": date.max}, "no day"),
+        ({"until": date(2020, 1, 2), "lead": -1}, "--lead is a number of days"),
+        ({"until": date(2020, 1, 2), "lead": 14, "scope": "speakers"}, "before any debate"),
     ],
 )
 def test_dates_that_make_no_sense_are_refused(dates, message):
@@ -29,6 +31,9 @@ def test_evaluate_and_reproduce_through_a_worker(demo_graph, worker, cli, tmp_pa
     assert (scores["scope"], scores["until"], scores["omitted"]) == ("passage", "2023-01-02", 0)
     assert {"accuracy", "mcc", "brier", "ece"} <= scores.keys() & scores["baselines"]["lookup-table"].keys()
     assert runs.get(demo_graph, scores["run"]).metrics["calibration"] == scores["calibration"]
+
+    ahead = cli("evaluate", "party-matters", "--from", "2024-06-01", "--lead", "5", *QUICK).stdout
+    assert "first passage votes 5 days ahead" in ahead and "no prediction" not in ahead
 
     rolling = cli("evaluate", "party-matters", "--rolling", *QUICK, cwd=tmp_path).stdout
     assert all(text in rolling for text in ("Accuracy by session", "demo:118", "lookup-table"))
@@ -43,6 +48,7 @@ def test_evaluate_and_reproduce_through_a_worker(demo_graph, worker, cli, tmp_pa
     assert [(run.origin, run.status, run.current) for run in runs.find(demo_graph)] == [
         ("evaluate", "failed", False),
         ("reproduce", "done", False),
+        ("evaluate", "done", False),
         ("evaluate", "done", False),
         ("evaluate", "done", False),
     ]

@@ -50,6 +50,12 @@ def evaluate(
         bool,
         typer.Option("--rolling", help="Train through each session, test on the next, and write a report."),
     ] = False,
+    lead: Annotated[
+        int | None,
+        typer.Option(
+            metavar="DAYS", help="Score bills' first passage votes, as forecast this many days before."
+        ),
+    ] = None,
     report_file: Annotated[
         Path | None,
         typer.Option(
@@ -76,6 +82,7 @@ def evaluate(
         end=end,
         scope=scope,
         rolling=rolling,
+        lead=lead,
         seed=seed,
         options=model_options(assignments, variant=variant, encoder=encoder, glove=glove, preset=preset),
     )

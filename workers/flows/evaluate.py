@@ -26,6 +26,7 @@ from workers.settings import Settings
 
 DEFAULT_SCOPES = {"party-matters": "passage", "tec": "speakers"}
 _DAY = dt.timedelta(days=1)
+_LONGEST_LEAD = 3650
 
 
 class EvaluateRequest(TrainRequest, frozen=True, kw_only=True):
@@ -35,8 +36,14 @@ class EvaluateRequest(TrainRequest, frozen=True, kw_only=True):
     end: dt.date | None = None
     scope: str | None = None
     rolling: bool = False
+    #: Score each bill's first passage vote in each chamber, as forecast this many days before.
+    lead: int | None = None
 
     def __post_init__(self) -> None:
+        if self.lead is not None and not 0 <= self.lead <= _LONGEST_LEAD:
+            raise RequestError(f"--lead is a number of days from 0 to {_LONGEST_LEAD}")
+        if self.lead is not None and self.scored not in ("all", "passage"):
+            raise RequestError(f"--lead forecasts before any debate, so it cannot score {self.scored}")
         if self.rolling and (self.until or self.validate_from):
             raise RequestError(
                 "--rolling trains up to each session, so it takes no --until or --validate-from"
@@ -96,7 +103,9 @@ def evaluation(job: Job, run: Run, request: EvaluateRequest) -> Signature:
 def find_periods(job: Job, snapshot: Exported, run: Run, request: EvaluateRequest) -> Signature:
     if request.rolling:
         known = snapshots.shared(job.storage, snapshot.name)
-        periods, notes = rolling_periods(known, request.scored, request.since, request.first_tested)
+        periods, notes = rolling_periods(
+            known, request.scored, request.since, request.first_tested, request.lead
+        )
     else:
         assert request.last_trained and request.first_tested and request.end
         periods, notes = [Period(request.last_trained, request.first_tested, request.end)], []
@@ -110,7 +119,7 @@ def find_periods(job: Job, snapshot: Exported, run: Run, request: EvaluateReques
 def score_period(job: Job, snapshot: str, period: Period, request: EvaluateRequest) -> dict[str, Any]:
     training = Training(period.until, request.since, request.validate_from, request.seed, request.options)
     known = snapshots.shared(job.storage, snapshot)
-    return backtest(known, request.model, training, period, request.scored, job.workspace())
+    return backtest(known, request.model, training, period, request.scored, job.workspace(), request.lead)
 
 
 @task("pool-scores")
@@ -124,6 +133,7 @@ def pool_scores(
 ) -> Run:
     pooled = {
         "scope": request.scored,
+        "lead": request.lead,
         "sessions": found,
         "notes": notes,
         "from": found[0]["from"],

@@ -9,6 +9,7 @@ import pandas as pd
 
 from graphstore.snapshot import Snapshot
 from learners.model import LearnerError, Training, Workspace, model_class
+from learners.tasks.member_vote.lead import predict_ahead
 from learners.tasks.member_vote.moments import predict
 from learners.tasks.member_vote.scorer import Scorer
 from learners.view import View
@@ -28,22 +29,35 @@ class Period:
 
 
 def backtest(
-    snapshot: Snapshot, model: str, training: Training, period: Period, scope: str, workspace: Workspace
+    snapshot: Snapshot,
+    model: str,
+    training: Training,
+    period: Period,
+    scope: str,
+    workspace: Workspace,
+    lead: int | None = None,
 ) -> dict[str, Any]:
-    """The scorer's findings, with the range, the model's settings, and what its training measured."""
+    """The scorer's findings, with the range, the model's settings, and what its training measured.
+
+    With a ``lead``, they are for bills' first passage votes, each forecast that many days before.
+    """
     if max(training.until, period.until) >= period.start:
         raise LearnerError(f"the test range starts on {period.start}, which is not after training ends")
     scorer = Scorer.for_range(
-        snapshot, period.start, period.end, scope, until=training.until, since=training.since
+        snapshot, period.start, period.end, scope, until=training.until, since=training.since, lead=lead
     )
     fitted = model_class(model).fit(View(snapshot.cut(training.until + _DAY)), training, workspace)
     workspace.progress("scoring", 0, 1)
-    scores = scorer.score(predict(fitted, scorer.view, scorer.questions, workspace))
+    if lead is None:
+        scores = scorer.score(predict(fitted, scorer.view, scorer.questions, workspace))
+    else:
+        scores = scorer.score(predict_ahead(fitted, scorer.view, scorer.questions, lead, workspace))
     days = {"until": training.until, "from": period.start, "to": period.end}
     return {
         **scores,
         **{name: day.isoformat() for name, day in days.items()},
         "scope": scope,
+        "lead": lead,
         "session": period.session,
         "settings": fitted.settings,
         "training": fitted.metrics,
@@ -51,7 +65,7 @@ def backtest(
 
 
 def rolling_periods(
-    snapshot: Snapshot, scope: str, since: dt.date | None, start: dt.date | None
+    snapshot: Snapshot, scope: str, since: dt.date | None, start: dt.date | None, lead: int | None = None
 ) -> tuple[list[Period], list[str]]:
     """Each session from ``start`` on that follows another, and a note for each with nothing to score."""
     roll_calls = snapshot.roll_calls
@@ -64,7 +78,7 @@ def rolling_periods(
             continue
         period = Period(first - _DAY, max(first, start or first), end, session)
         try:
-            Scorer.for_range(snapshot, period.start, end, scope, since=first)
+            Scorer.for_range(snapshot, period.start, end, scope, since=first, lead=lead)
         except LearnerError as error:
             notes.append(f"{session} is left out: {error}.")
         else:

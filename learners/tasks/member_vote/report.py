@@ -29,9 +29,11 @@ def cell(value: str | int | float | None) -> str:
 
 
 def heading(scores: Scores) -> str:
+    lead = scores.get("lead")
+    ahead = "" if lead is None else f", first passage votes {lead} day{'s' * (lead != 1)} ahead"
     return (
         f"Trained to {scores['until']}, tested from {scores['from']} to {scores['to']},"
-        f" scope {scores['scope']}: {scores['votes']:,} votes in {scores['roll_calls']:,} roll calls"
+        f" scope {scores['scope']}{ahead}: {scores['votes']:,} votes in {scores['roll_calls']:,} roll calls"
     )
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 from graphstore.snapshot import Snapshot
 from learners.model import LearnerError, Predictions
 from learners.tasks.member_vote import baselines, metrics
+from learners.tasks.member_vote.lead import as_seen, first_passage_votes, foreseeable
 from learners.tasks.member_vote.scopes import cast_votes, codes, positions, questions_in_scope, spoke
 from learners.view import View
 
@@ -20,6 +21,7 @@ class Scorer:
     Every model is scored on the same yes and no votes. A vote with no prediction counts as certain and wrong.
     A voter whom nothing seated that morning cannot be asked about, and gets their party's mean prediction.
     Baselines learn from the ``trained_on`` roll calls, and a member with no vote there is a newcomer.
+    With a ``lead``, they and the seats are those of that many days before each roll call.
     """
 
     def __init__(
@@ -31,6 +33,7 @@ class Scorer:
         scope: str = "all",
         known_only: bool = False,
         view: View | None = None,
+        lead: int | None = None,
     ) -> None:
         self._snapshot, self.view, self._trained_on = snapshot, view or View(snapshot), trained_on
         self._trained_votes = cast_votes(snapshot.votes, trained_on)
@@ -41,6 +44,7 @@ class Scorer:
         votes["scored"] = spoke(self.view, questions, votes, scope) if by_speech else True
         votes["scored"] &= ~(votes["newcomer"] & known_only)
         self.questions = questions.iloc[np.unique(positions(votes[votes["scored"]]))].reset_index(drop=True)
+        self._asked = self.questions if lead is None else as_seen(self.questions, lead)
         votes["question"] = votes["question"].cat.set_categories(self.questions["id"].to_numpy())
         self._votes = votes.dropna(subset="question").reset_index(drop=True)
         self._votes["party_share"] = baselines.party_shares(self._votes)
@@ -56,13 +60,22 @@ class Scorer:
         *,
         until: dt.date | None = None,
         since: dt.date | None = None,
+        lead: int | None = None,
     ) -> Self:
         """Score ``start`` to ``end`` for a model trained from ``since`` to ``until``, else to ``start``."""
         until = until or start - dt.timedelta(days=1)
         view = View(snapshot)
         questions, notes = questions_in_scope(snapshot, view.questions(start, end), scope)
         trained_on, _ = questions_in_scope(snapshot, view.questions(since, until), scope)
-        scorer = cls(snapshot, questions, trained_on, scope=scope, view=view)
+        if lead is not None:
+            questions, left_out = foreseeable(view, first_passage_votes(view, questions), lead, until)
+            trained_on, notes = as_seen(first_passage_votes(view, trained_on), 0), notes + left_out
+            if questions.empty:
+                wanted = (
+                    f"no bill's first passage vote from {start} to {end} can be forecast {lead} days ahead."
+                )
+                raise LearnerError(" ".join([wanted, *left_out]))
+        scorer = cls(snapshot, questions, trained_on, scope=scope, view=view, lead=lead)
         if scorer.questions.empty:
             hint = "" if scope == "all" else "; try --scope all"
             raise LearnerError(f"no votes to score from {start} to {end} in the scope {scope!r}{hint}")
@@ -130,7 +143,7 @@ class Scorer:
     @cached_property
     def _unseated(self) -> np.ndarray:
         """For each scored vote: did the terms and the earlier roll calls fail to seat its member?"""
-        seats, people = self.view.seats(self.questions), self._votes["legislator"].cat.categories
+        seats, people = self.view.seats(self._asked), self._votes["legislator"].cat.categories
         seated = np.zeros((len(self.questions), len(people) + 1), bool)
         seated[codes(seats["question"], self.questions["id"]), codes(seats["legislator"], people)] = True
         return ~seated[positions(self._scored), self._scored["legislator"].cat.codes.to_numpy()]
@@ -207,7 +220,7 @@ class Scorer:
     def _baseline_shares(self) -> dict[str, np.ndarray]:
         """Each baseline's probability for every vote on the questions, scored or not."""
         trained = baselines.table_keys(self.view, self._trained_on, self._trained_votes)
-        asked = baselines.table_keys(self.view, self.questions, self._votes)
+        asked = baselines.table_keys(self.view, self._asked, self._votes)
         tables = {
             name: baselines.look_up(levels, trained, self._trained_votes["yes"], asked)
             for name, levels in baselines.TABLES.items()
