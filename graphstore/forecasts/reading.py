@@ -33,6 +33,14 @@ class Forecast(Node, frozen=True, kw_only=True):
     #: For passage, the same count under a suspension's threshold; for a suspension, under that of passage.
     other_threshold: str | None = None
     p_pass_other: float | None = None
+    #: For passage, the chance that its roll call is one under suspension.
+    p_suspension: float | None = None
+    #: The vote that the bill faced next, where, what that needs, and its chance if it is held.
+    hurdle: str | None = None
+    hurdle_chamber: str | None = None
+    hurdle_kind: str | None = None
+    hurdle_rule: str | None = None
+    p_hurdle: float | None = None
     #: The yes votes that carry it at the expected turnout, and the rule behind that in words.
     needed: int | None = None
     rule: str | None = None

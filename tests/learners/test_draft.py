@@ -3,8 +3,9 @@ import dataclasses
 import pytest
 
 from learners.model import LearnerError
-from learners.tasks.member_vote.draft import Draft, ask_draft, read_draft
+from learners.tasks.member_vote.draft import Draft, read_draft
 from learners.view import View
+from tests.learners.asking import ask_draft
 from tests.learners.synthetic import CHAMBER, PENDING_BILL, PENDING_MOTION, synthetic_snapshot
 
 SNAPSHOT = synthetic_snapshot(days=6, members=20)

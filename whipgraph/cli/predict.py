@@ -1,5 +1,6 @@
 """`whipgraph predict`."""
 
+from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +9,9 @@ import typer
 
 from graphstore.connection import Row
 from graphstore.forecasts import Forecast
+from graphstore.outlooks import Outlook
 from learners.tasks.member_vote.draft import read_draft
+from learners.tasks.member_vote.whereabouts import Whereabouts, chamber_name
 from whipgraph.cli.common import Json, Legislature, date_option, started
 from whipgraph.cli.jobs import ModelName, following, print_records
 from whipgraph.cli.output import print_table, say, warn
@@ -33,10 +36,17 @@ def predict(
     ] = None,
     run: Annotated[str | None, typer.Option(metavar="ID", help="Default: the model's current run.")] = None,
     chamber: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The chamber that votes. Default: the bill's own.")
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Default: the bill's own chamber, or with --kind next the one that holds it."
+        ),
     ] = None,
     kind: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The kind of vote. Default for a bill: passage.")
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="The kind of vote, or next for the one that the bill faces. Default: passage.",
+        ),
     ] = None,
     as_of: Annotated[
         date | None,
@@ -72,8 +82,12 @@ def predict(
 
 
 def show_result(result: client.PredictResult) -> None:
+    if not result.forecasts:
+        for where in result.bills:
+            say(where.summary, style="bold")
+        return
     if result.members:
-        _show_one(result.forecasts[0], result.members)
+        _show_one(result)
     else:
         _show_many(result.forecasts)
     say(
@@ -82,8 +96,11 @@ def show_result(result: client.PredictResult) -> None:
     )
 
 
-def _show_one(forecast: Forecast, members: list[Row]) -> None:
+def _show_one(result: client.PredictResult) -> None:
+    forecast, members, where = result.forecasts[0], result.members, next(iter(result.bills), None)
     say(f"{_MODES[forecast.mode]}: {forecast.subject}  {(forecast.title or '')[:200]}", style="bold")
+    if where:
+        say(where.summary, style=None if where.faces_vote and not where.blocked else "bold")
     needs = f", needs {forecast.rule or forecast.threshold}" if forecast.threshold else ""
     say(f"{forecast.chamber}, {forecast.kind}{needs}, from what was known on {forecast.as_of}")
     if forecast.expected_yes is not None:
@@ -91,12 +108,16 @@ def _show_one(forecast: Forecast, members: list[Row]) -> None:
         say(f"Expected yes votes: {forecast.expected_yes:.0f} of {forecast.members}{interval}")
     if forecast.needed is not None:
         say(f"Needed at that turnout: {forecast.needed}")
-    if forecast.p_pass is not None:
-        say(f"Chance of passing: {_chance(forecast.p_pass)}")
+    for line in _chances(forecast, where):
+        say(line)
+    if where and where.faces_vote:
+        for line in _outlook(result.outlook, forecast.legislature):
+            say(line)
     if forecast.votes:
         yes = f"{forecast.actual_yes} yes"
         if forecast.official_yes not in (None, forecast.actual_yes):
             yes = f"{forecast.official_yes} yes as declared, {forecast.actual_yes} by name"
+        yes += f" in {forecast.roll_call} on {forecast.date}" if forecast.hindcast else ""
         say(f"Actual: {yes}; {forecast.correct} of {forecast.votes} votes predicted right")
     say()
     print_table(_by_party(members), title="Predicted side, if every member votes")
@@ -105,6 +126,44 @@ def _show_one(forecast: Forecast, members: list[Row]) -> None:
     say()
     print_table(closest, [name for name in columns if any(row.get(name) for row in closest)], "Least certain")
     say(f"\nForecast {forecast.id}. `--json` lists every member.")
+
+
+def _chances(forecast: Forecast, where: Whereabouts | None) -> Iterator[str]:
+    """A bill that has got through gets none."""
+    through = where and not where.faces_vote and (where.awaits == "executive" or where.stage == "enacted")
+    if forecast.p_pass is None or through:
+        return
+    if forecast.subject == forecast.roll_call:
+        yield f"Chance of passing: {_chance(forecast.p_pass)}"
+        return
+    condition = (
+        "if it comes to a vote" if not where or where.faces_vote else "if it comes to a vote as a new bill"
+    )
+    yield f"Chance of passing: {_chance(forecast.p_pass)} {condition}"
+    if forecast.p_suspension:
+        chance = _chance(forecast.p_suspension)
+        yield f"Chance that the vote is taken under suspension, needing {forecast.other_threshold}: {chance}"
+    if forecast.hurdle:
+        hurdle = f"Next hurdle: {forecast.hurdle} in the {chamber_name(forecast.hurdle_chamber)}"
+        if (forecast.hurdle_chamber, forecast.hurdle_kind) == (forecast.chamber, forecast.kind):
+            yield f"{hurdle}, as forecast here"
+        else:
+            chance = (
+                "" if forecast.p_hurdle is None else f": {_chance(forecast.p_hurdle)} if it comes to a vote"
+            )
+            yield f"{hurdle}, which needs {forecast.hurdle_rule}{chance}. `--kind next` gives that count"
+
+
+def _outlook(outlook: Outlook | None, legislature: str) -> Iterator[str]:
+    if outlook is None:
+        command = f"whipgraph train outlook --legislature {legislature}"
+        yield f"Most bills never come to a vote. To see that chance here, run `{command}`."
+        return
+    at_all = f"{_chance(outlook.p_floor)} this session, " if outlook.p_floor < 1 else ""
+    yield f"Chance that it comes to a floor vote: {at_all}{_chance(outlook.p_floor_soon)} within 30 days"
+    if outlook.p_enacted is not None:
+        yield f"Chance of becoming law: {_chance(outlook.p_enacted)}"
+    yield f"Next step: {outlook.next_step}"
 
 
 def _by_party(members: list[Row]) -> list[Row]:

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter, Response
 
+from graphstore import outlooks
 from graphstore.connection import Graph, Row
+from graphstore.outlooks import Outlook
 from graphstore.queries import resolve, tallies
 from graphstore.queries.details import details
 from graphstore.queries.errors import Ambiguous
@@ -30,6 +32,9 @@ class Count:
     needed: int | None
     rule: str | None
     discrepancy: str | None
+    #: For a vote still to come on a bill: the bill, and the chance that it comes.
+    bill: Row | None
+    outlook: Outlook | None
 
 
 def _count(graph: Graph, **asked: str) -> Count | None:
@@ -50,6 +55,8 @@ def _count(graph: Graph, **asked: str) -> Count | None:
     needed, rule = ((forecast or {}).get(name) for name in ("needed", "rule"))
     if roll_call and (hurdle := tallies.hurdle(graph, roll_call_id)):
         needed, rule = hurdle.needed, hurdle.requirement.in_words()
+    to_come = forecast["related"] if forecast and forecast["mode"] == "ahead" and not roll_call else []
+    bills = [subject["id"] for subject in to_come if subject["label"] == "Bill"]
     return Count(
         forecast,
         roll_call,
@@ -60,6 +67,8 @@ def _count(graph: Graph, **asked: str) -> Count | None:
         needed=needed if whole else None,
         rule=rule,
         discrepancy=tallies.discrepancy(graph, roll_call_id) if roll_call else None,
+        bill=next((details(graph, "Bill", bill) for bill in bills), None),
+        outlook=next(iter(outlooks.current(graph, bills).values()), None),
     )
 
 

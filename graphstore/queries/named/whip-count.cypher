@@ -3,7 +3,9 @@
 // 65%. expected_yes adds up their chances, allowing for absence where the model gives it. low and high are the 90%
 // interval of the whole chamber's yes votes. not_voting counts the rest of those who sat: it is never part of
 // actual_no. official_yes and official_no are the result as declared, which leaves out the Commons' tellers. A roll
-// call that lists only some voters has no count.
+// call that lists only some voters has no count. p_pass is the chance of passing if it comes to a vote, and
+// p_floor_soon, from the bill's outlook, the chance that it does within 30 days. hurdle is the vote that the bill
+// faces next, and p_hurdle the chance of that one.
 //
 // $question: question  A roll call, bill or motion: its id, a number such as H.R. 45, or a title.
 // $session: session?   The session of a bill number, such as 113.
@@ -12,7 +14,7 @@
 // $model: model?       whip, tec or party-matters. Without it, the first of those that has an answer.
 // $run: run = current  A run's id.
 // Shared: question, title, threshold, result, official_yes, official_no, total_expected_yes, low, high
-// Shared: needed, p_pass, model, run, mode, in_sample
+// Shared: needed, p_pass, model, run, mode, in_sample, hurdle, p_hurdle, p_floor_soon
 
 OPTIONAL MATCH (f:Forecast {id: $forecast})
 OPTIONAL MATCH (r:RollCall {id: $roll_call})
@@ -51,5 +53,7 @@ RETURN coalesce(party.name, party_id, 'No party') AS party, members,
        coalesce(r.threshold, f.threshold) AS threshold, r.result AS result,
        round(f.expected_yes, 1) AS total_expected_yes, f.low AS low, f.high AS high, f.p_pass AS p_pass,
        f.model AS model, f.run AS run, f.mode AS mode, f.in_sample AS in_sample,
-       r.official_yes AS official_yes, r.official_no AS official_no, f.needed AS needed
+       r.official_yes AS official_yes, r.official_no AS official_no, f.needed AS needed,
+       f.hurdle AS hurdle, f.p_hurdle AS p_hurdle,
+       [(f)-[:FOR]->(:Bill)<-[:FOR]-(o) WHERE o:Outlook AND o.current AND r IS NULL | o.p_floor_soon][0] AS p_floor_soon
 ORDER BY members DESC, party

@@ -54,6 +54,9 @@ class Draft(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
         """The same for drafts that say the same."""
         return hashlib.sha256(msgspec.json.encode(self)).hexdigest()[:12]
 
+    def id_in(self, legislature: str) -> str:
+        return f"{legislature}:draft:{self.digest}"
+
 
 def read_draft(path: Path) -> Draft:
     """Read JSON, YAML or TOML by the file's suffix. Anything else is plain text, which may open with
@@ -70,21 +73,18 @@ def read_draft(path: Path) -> Draft:
     return draft
 
 
-def ask_draft(
-    view: "View", draft: Draft, day: dt.date, chamber: str | None = None, kind: str | None = None
-) -> tuple["View", pd.DataFrame]:
-    """A view that holds the draft, and the question of a vote on it at the end of ``day``.
+def with_draft(view: "View", draft: Draft, day: dt.date, chamber: str | None = None) -> tuple["View", str]:
+    """A view that holds the draft, and its id there: that of the bill it starts from, else its own.
 
-    The question's id is ``<legislature>:draft:<digest>``. The chamber defaults to the bill's or sponsor's.
+    A new draft belongs to its sponsor's chamber, or with no sponsor to ``chamber``.
     """
-    question = f"{view.legislature}:draft:{draft.digest}"
     today, eve = pd.Timestamp(day), pd.Timestamp(day) - pd.Timedelta(days=1)
     people = view.legislators(day)
     if draft.bill:
         bill, signed = view.bill(_qualified(draft.bill, view.legislature), day)
     else:
         bill = {
-            "id": question,
+            "id": draft.id_in(view.legislature),
             "type": "bill",
             "title": (draft.text or "").split("\n")[0][:200],
             "known": eve,
@@ -98,6 +98,8 @@ def ask_draft(
         leaving |= (signed["role"] == "sponsor") | (signed["legislator"] == sponsor)
         joining.append({"legislator": sponsor, "role": "sponsor", "known": today})
         bill["chamber"] = bill.get("chamber") or people.set_index("id").at[sponsor, "chamber"]
+    elif not draft.bill:
+        bill["chamber"] = chamber
     joining += [
         {"legislator": _find(name, people), "role": "cosponsor", "known": eve} for name in draft.cosponsors
     ]
@@ -105,9 +107,7 @@ def ask_draft(
     sponsorships = pd.DataFrame([*signed.to_dict("records"), *joining]).assign(measure=bill["id"])
     texts = [{"bill": bill["id"], "kind": k, "text": draft.text, "known": eve} for k in ("summary", "full")]
     view = view.supposing(bill, sponsorships, pd.DataFrame(texts if draft.text else []))
-    chamber = chamber or (draft.chamber and _qualified(draft.chamber, view.legislature))
-    asked = view.pending(bill["id"], day, chamber, kind or draft.kind)
-    return view, asked.assign(id=pd.Series([question], dtype=object))
+    return view, bill["id"]
 
 
 def _decode(content: bytes) -> str:

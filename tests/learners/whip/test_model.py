@@ -13,9 +13,10 @@ from learners.model import LearnerError, Training, Workspace
 from learners.models.whip import training
 from learners.models.whip.covariance import FORMAT_1
 from learners.models.whip.model import Whip
-from learners.tasks.member_vote.draft import Draft, ask_draft
+from learners.tasks.member_vote.draft import Draft
 from learners.tasks.member_vote.scorer import Scorer
 from learners.view import View
+from tests.learners.asking import ask_draft
 from tests.learners.synthetic import ORCHARD, PENDING_BILL, PENDING_MOTION, sitting_day, synthetic_snapshot
 
 SNAPSHOT = synthetic_snapshot()

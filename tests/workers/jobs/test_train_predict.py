@@ -6,9 +6,12 @@ import signal
 
 import psutil
 import pytest
+from msgspec.structs import replace
 
 from graphstore import forecasts
+from graphstore.forecasts.scoring import outcomes, scores
 from graphstore.operations import jobs, runs, schedules
+from graphstore.queries.answer import ask
 from learners.tasks.member_vote.draft import read_draft
 from tests.waiting import eventually
 from tests.workers.asking import predict, train
@@ -137,6 +140,10 @@ def test_a_draft_is_never_the_forecast_of_a_real_bill(trained, generated, tmp_pa
         ({"bill": "hr31-119", "roll_call": "h1-118.2023"}, RequestError, "give one of"),
         ({"start": LATER, "end": UNTIL}, RequestError, "is after --to"),
         ({"bill": "hr31-119", "kind": "whim"}, RequestError, "unknown kind of vote 'whim'"),
+        ({"start": LATER, "kind": "next"}, RequestError, "is for a vote still to come"),
+        ({"start": LATER, "as_of": LATER}, RequestError, "--as-of goes with --bill"),
+        ({"bill": "hr31-119", "as_of": dt.date.max}, RequestError, "is still to come"),
+        ({"bill": "hr31-119", "as_of": LATER}, RequestError, "was introduced on"),
         ({"start": dt.date(2031, 1, 1)}, JobError, "no roll call of demo matches 2031-01-01"),
         ({"start": dt.date(1, 1, 1), "end": dt.date(1066, 1, 1)}, JobError, "no roll call of demo matches"),
         ({"start": LATER, "legislature": "mars"}, JobError, "no legislature 'mars'"),
@@ -222,3 +229,63 @@ def test_a_roll_call_has_one_answer_however_it_is_asked(trained):
     alone = predict(settings, "whip", roll_call=in_range.subject)
     assert alone.run.id == second.id != first.id
     assert alone.members == forecasts.members(graph, in_range.id)
+
+
+def test_a_forecast_as_of_an_earlier_day_is_a_backtest_and_displaces_nothing(trained, cli):
+    settings, graph, _ = trained
+    early, *_, late = graph.read(
+        "MATCH (r:RollCall {kind: 'passage-suspension'})-[:ON]->(b:Bill) "
+        "RETURN r.id, r.date, b.id ORDER BY r.date"
+    )
+    assert late["r.date"] > UNTIL + dt.timedelta(days=5)
+    day = late["r.date"] - dt.timedelta(days=5)
+    [today] = predict(settings, "whip", bill=late["b.id"]).forecasts
+    found = cli("predict", "whip", "--bill", late["b.id"], "--as-of", day, "--json").json()
+    [made] = found["forecasts"]
+    assert (made["mode"], made["as_of"], made["kind"]) == ("backtest", str(day), "passage")
+    assert (made["current"], made["in_sample"], made["roll_call"]) == (False, False, late["r.id"])
+    assert found["bills"][0]["live"] and found["warnings"] == []
+    assert predict(settings, "whip", bill=late["b.id"], as_of=day).created == 0
+    assert predict(settings, "whip", bill=late["b.id"]).forecasts == [today] and today.current
+
+    seen = predict(settings, "whip", bill=early["b.id"], as_of=early["r.date"])
+    assert seen.forecasts[0].in_sample and "flatters the model" in seen.warnings[0]
+    board = {row["mode"]: row["roll_calls"] for row in ask(graph, "scoreboard", {}).rows}
+    assert board["as-of"] == 1 and "ahead" not in board
+
+
+def test_a_law_gets_an_answer_and_no_chance(trained, cli):
+    settings, graph, _ = trained
+    law = graph.read("MATCH (b:Bill {stage: 'enacted'}) RETURN b.id ORDER BY b.id LIMIT 1")[0]["b.id"]
+    result = predict(settings, "whip", bill=law, kind="next")
+    assert result.forecasts == [] and f"{law} is law" in result.bills[0].summary
+    shown = cli("predict", "whip", "--bill", law)
+    assert (
+        f"{law} is law" in shown.stdout and "Chance" not in shown.stdout and "faces no vote" in shown.stderr
+    )
+
+
+def test_a_forecast_of_passage_is_scored_against_a_suspension_under_its_threshold(
+    trained, generated, cli, tmp_path
+):
+    settings, graph, _ = trained
+    bill = generated.pending_bills[2]
+    shown = cli("predict", "whip", "--bill", bill, "--kind", "next").stdout
+    assert "if it comes to a vote" in shown and "Next hurdle: passage in the House" in shown
+    assert "whipgraph train outlook" in shown
+    result = predict(settings, "whip", bill=bill)
+    [made] = result.forecasts
+    assert (made.hurdle, made.p_hurdle, made.other_threshold) == ("passage", made.p_pass, "2/3")
+    assert made.p_pass_other < min(made.p_pass, 0.5)
+
+    asked = f"late,{made.as_of},{bill.partition(':')[2]},House,passage-suspension,2/3,failed"
+    votes = [f"{asked},{one['legislator'].partition(':')[2]},{one['choice']}" for one in result.members]
+    header = "roll_call_id,date,bill_id,chamber,kind,threshold,result,member_id,vote"
+    (tmp_path / "votes.csv").write_text("\n".join([header, *votes]))
+    ingest_paths(graph, [tmp_path / "votes.csv"], legislature="demo", strict=True)
+    [scored] = forecasts.read(graph, [made.id])
+    assert (scored.roll_call, scored.correct, scored.outcome_correct) == ("demo:late", made.members, True)
+    for p_pass, p_pass_other, right in ((0.9, 0.1, True), (0.9, 0.6, False)):
+        given = replace(made, p_pass=p_pass, p_pass_other=p_pass_other)
+        found = scores(given, outcomes(graph, ["demo:late"])["demo:late"], [0.5], ["yes"])
+        assert found["outcome_correct"] is right

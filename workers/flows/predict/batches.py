@@ -24,14 +24,21 @@ from workers.flows.predict.questions import Asked
 BATCH = 20_000
 #: Neo4j gives each transaction one thread.
 _WRITERS = 2
+_DIGITS = {
+    "expected_yes": 2,
+    "low": None,
+    "high": None,
+    "p_pass": 5,
+    "needed": None,
+    "p_pass_other": 5,
+    "p_hurdle": 5,
+}
 
 
 def as_forecasts(run: Run, asked: Asked, predictions: Predictions) -> tuple[list[Forecast], pd.DataFrame]:
     """Forecasts and their members' rows, as ``forecasts.stage`` takes them."""
     members = _members(asked, predictions.members)
-    counts = predictions.counts.reindex(
-        columns=["question", "expected_yes", "low", "high", "p_pass", "needed"]
-    )
+    counts = predictions.counts.reindex(columns=["question", *_DIGITS])
     counts_of = counts.set_index("question").astype(float).to_dict("index")
     questions = asked.questions.to_dict("records")
     legislators, p_yes = members["legislator"].to_numpy(), members["p_yes"].to_numpy()
@@ -44,6 +51,7 @@ def as_forecasts(run: Run, asked: Asked, predictions: Predictions) -> tuple[list
                 "rule": question["requirement"].in_words(),
                 "notes": notes(asked.view, question) or None,
             }
+            count |= _route(question)
         said = [_round_of(asked, question), count, legislators[rows], p_yes[rows].round(4)]
         made.append(_forecast(run, asked, question, said, members=len(rows), **count))
     return made, members.assign(forecast=pd.factorize(members["forecast"])[0])
@@ -101,8 +109,22 @@ def _members(asked: Asked, predicted: pd.DataFrame) -> pd.DataFrame:
 
 
 def _count(count: dict[str, float]) -> dict[str, Any]:
-    digits = {"expected_yes": 2, "low": None, "high": None, "p_pass": 5, "needed": None}
-    return {name: round(value, digits[name]) for name, value in count.items() if np.isfinite(value)}
+    return {name: round(value, _DIGITS[name]) for name, value in count.items() if np.isfinite(value)}
+
+
+def _route(question: dict[Any, Any]) -> dict[str, Any]:
+    """What a forecast of a vote still to come says of how it would be put."""
+    found = {"p_suspension": question.get("p_suspension")}
+    if other := question.get("other"):
+        found["other_threshold"] = other.share
+    if faced := question.get("faced"):
+        found |= {
+            "hurdle": question["hurdle"],
+            "hurdle_chamber": faced["chamber"],
+            "hurdle_kind": faced["kind"],
+        }
+        found["hurdle_rule"] = faced["requirement"].in_words()
+    return {name: value for name, value in found.items() if value is not None}
 
 
 def _round_of(asked: Asked, question: dict[Any, Any]) -> int:
@@ -119,6 +141,7 @@ def _forecast(run: Run, asked: Asked, question: dict[Any, Any], said: Any, **fig
     """Its id is a hash of the run, the question and what it says, so that saying it again adds nothing."""
     about = {key: question[key] for key in ("chamber", "kind", "threshold")}
     day = question["date"].date()
+    looks_back = asked.mode == "backtest" or asked.hindcast
     said = [*said, day] if asked.hindcast else said
     digest = hashlib.sha256(as_json([run.id, asked.mode, question["id"], about, said]).encode()).hexdigest()
     return Forecast(
@@ -131,7 +154,7 @@ def _forecast(run: Run, asked: Asked, question: dict[Any, Any], said: Any, **fig
         title=question["question"],
         as_of=day,
         hindcast=asked.hindcast or None,
-        in_sample=asked.mode == "backtest" and run.last_trained is not None and day <= run.last_trained,
+        in_sample=looks_back and run.last_trained is not None and day <= run.last_trained,
         **about,
         **figures,
     )

@@ -2,12 +2,14 @@
 
 import msgspec
 
-from graphstore import forecasts
+from graphstore import forecasts, outlooks
 from graphstore.connection import Row
 from graphstore.forecasts import Forecast
 from graphstore.operations.runs import Run
+from graphstore.outlooks import Outlook
 from graphstore.queries.tallies import discrepancy
 from learners.model import Progress, no_progress
+from learners.tasks.member_vote.whereabouts import Whereabouts
 from workers.engine.client import follow, submit
 from workers.flows.ingest import unread
 from workers.flows.predict.request import PredictRequest, resolved
@@ -25,6 +27,11 @@ class PredictResult(msgspec.Struct, frozen=True, kw_only=True):
     #: Each member's prediction, when there is just one forecast.
     members: list[Row]
     warnings: list[str]
+    #: Where each bill or draft that was asked about stands. With ``kind`` next, one that faces no vote has
+    #: no forecast.
+    bills: list[Whereabouts] = []
+    #: For one live bill or draft, if an outlook model has been trained.
+    outlook: Outlook | None = None
 
 
 def predict(settings: Settings, request: PredictRequest, progress: Progress = no_progress) -> PredictResult:
@@ -34,11 +41,16 @@ def predict(settings: Settings, request: PredictRequest, progress: Progress = no
         warnings += unread(graph, chosen.legislature)
         written = follow(settings, job, progress)
         made = forecasts.read(graph, written["forecasts"])
+        bills = msgspec.convert(written["bills"], list[Whereabouts])
+        ahead = [forecast.subject for forecast in made if forecast.mode == "ahead"]
+        outlook = outlooks.current(graph, ahead).get(ahead[0]) if len(ahead) == 1 else None
         members = forecasts.members(graph, made[0].id) if len(made) == 1 else []
         if len(made) == 1 and made[0].roll_call:
             warnings += filter(None, [discrepancy(graph, made[0].roll_call)])
-    if len(made) == 1 or any(forecast.mode != "backtest" for forecast in made):
+    if len(made) == 1 or any(forecast.mode != "backtest" or forecast.hindcast for forecast in made):
         warnings += dict.fromkeys(note for forecast in made for note in forecast.notes or ())
+    if made and len(bills) == 1 and not bills[0].faces_vote:
+        warnings.append(f"{bills[0].bill} faces no vote, so this count only supposes one")
     if any(forecast.hindcast and forecast.in_sample for forecast in made):
         warnings.append(
             f"the run was trained up to {chosen.trained_until}, so it knows what happened after "
@@ -59,4 +71,6 @@ def predict(settings: Settings, request: PredictRequest, progress: Progress = no
         forecasts=made,
         members=members,
         warnings=warnings,
+        bills=bills,
+        outlook=outlook,
     )

@@ -1,12 +1,17 @@
 """From what a user asks to predict, to the questions that a model answers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from graphstore.forecasts import Mode
 from learners.model import LearnerError
-from learners.tasks.member_vote.draft import ask_draft
+from learners.tasks.member_vote.ahead import Ahead
+from learners.tasks.member_vote.draft import with_draft
+from learners.tasks.member_vote.practice import Practices
+from learners.tasks.member_vote.ways import NEXT
+from learners.tasks.member_vote.whereabouts import Whereabouts
 from learners.view import View
 from workers.errors import JobError
 from workers.flows.predict.request import PredictRequest
@@ -19,29 +24,47 @@ class Asked:
     questions: pd.DataFrame
     #: Votes still to come, as they were seen on an earlier morning.
     hindcast: bool = False
+    #: Where each bill that was asked about stands, whether or not it has a question.
+    bills: Sequence[Whereabouts] = ()
 
     def only(self, rows: slice | pd.Series) -> "Asked":
         return replace(self, questions=self.questions[rows].reset_index(drop=True))
 
 
 def ask(view: View, request: PredictRequest) -> Asked:
+    if not (request.draft or request.measures):
+        return Asked("backtest", view, _roll_calls(view, request))
+    hindcast = request.as_of is not None
+    view = supposed = view.dated() if hindcast else view
+    mode: Mode = "backtest" if hindcast else "ahead"
+    subjects = {measure: measure for measure in request.measures}
     if request.draft:
-        return Asked("draft", *ask_draft(view, request.draft, request.day, request.chamber, request.kind))
-    if request.measures:
-        hindcast = request.as_of is not None
-        return Asked("backtest" if hindcast else "ahead", view, _pending(view, request), hindcast)
-    return Asked("backtest", view, _roll_calls(view, request))
-
-
-def _pending(view: View, request: PredictRequest) -> pd.DataFrame:
+        supposed, bill = with_draft(view, request.draft, request.day, request.chamber)
+        mode, subjects = "draft", {bill: request.draft.id_in(view.legislature)}
+    ahead = Ahead(Practices(view), request.day, morning=hindcast, supposed=supposed)
+    bills = [ahead.whereabouts(measure) for measure in subjects if supposed.is_bill(measure)]
+    over = {where.bill for where in bills if not where.faces_vote and request.kind == NEXT}
     found = []
-    for measure in request.measures:
+    for measure in [measure for measure in subjects if measure not in over]:
         try:
-            found.append(view.pending(measure, request.day, request.chamber, request.kind))
+            found.append(_to_come(ahead, measure, request).assign(id=subjects[measure]))
         except LearnerError:
             if not request.lenient:
                 raise
-    return pd.concat(found, ignore_index=True) if found else view.questions().head(0)
+    questions = pd.concat(found, ignore_index=True) if found else view.questions().head(0)
+    return Asked(mode, supposed, questions.astype({"id": object}), hindcast, bills)
+
+
+def _to_come(ahead: Ahead, measure: str, request: PredictRequest) -> pd.DataFrame:
+    """The question; for a bill that faces a vote, also its ``hurdle`` and that one's question, ``faced``."""
+    asked = ahead.question(measure, request.chamber, request.kind)
+    hurdle = faced = None
+    if asked.at[0, "bill"] == measure and (where := ahead.whereabouts(measure)).faces_vote:
+        chamber = where.chamber or asked.at[0, "chamber"]
+        if ahead.sits(chamber):
+            hurdle = ahead.route(measure, chamber).hurdle
+            faced = ahead.question(measure, chamber, NEXT).iloc[0].to_dict()
+    return asked.assign(hurdle=pd.Series([hurdle], dtype=object), faced=pd.Series([faced], dtype=object))
 
 
 def _roll_calls(view: View, request: PredictRequest) -> pd.DataFrame:

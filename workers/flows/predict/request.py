@@ -13,6 +13,7 @@ from graphstore.queries import resolve
 from graphstore.stored import now
 from graphstore.vocabulary import KINDS
 from learners.tasks.member_vote.draft import Draft
+from learners.tasks.member_vote.ways import NEXT
 from workers.errors import JobError, RequestError
 from workers.flows.checks import check_model, choose_legislature, only_legislature
 
@@ -54,7 +55,8 @@ class PredictRequest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=Tr
             )
         if self.as_of and self.as_of > self.today:
             raise RequestError(f"--as-of {self.as_of} is still to come: leave it out to forecast from today")
-        _kind(self.kind)
+        if _kind(self.kind) == NEXT and (self.roll_call or self.roll_calls or self.start or self.end):
+            raise RequestError(f"--kind {NEXT} is for a vote still to come: give --bill, --motion or --draft")
 
     @property
     def day(self) -> dt.date:
@@ -65,7 +67,7 @@ class PredictRequest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=Tr
 def resolved(graph: Graph, request: PredictRequest) -> tuple[Run, PredictRequest, list[str]]:
     """The run to use, the request with ids for all that was typed or left open, and any warnings."""
     draft = request.draft
-    run = _named_run(graph, request.run, request.model) if request.run else None
+    run = named_run(graph, request.run, request.model) if request.run else None
     legislature = request.legislature or (draft and draft.legislature) or (run and run.legislature)
     legislature = choose_legislature(graph, legislature) if legislature else None
     typed = {
@@ -75,7 +77,7 @@ def resolved(graph: Graph, request: PredictRequest) -> tuple[Run, PredictRequest
     }
     label, text = next(((label, text) for label, text in typed.items() if text), ("", None))
     subject = resolve.question(graph, text, legislature, labels=[label]) if text else None
-    run = run or _current_run(graph, request.model, subject.legislature if subject else legislature)
+    run = run or current_run(graph, request.model, subject.legislature if subject else legislature)
     if legislature not in (None, run.legislature):
         raise RequestError(f"run {run.id} is of {run.legislature}, not {legislature}")
     chamber = request.chamber or (draft.chamber if draft else None)
@@ -91,7 +93,7 @@ def resolved(graph: Graph, request: PredictRequest) -> tuple[Run, PredictRequest
     return run, *(_about(graph, request, subject) if subject else (request, []))
 
 
-def _named_run(graph: Graph, id: str, model: str) -> Run:
+def named_run(graph: Graph, id: str, model: str) -> Run:
     run = runs.named(graph, id)
     if run.model != model:
         raise RequestError(f"run {run.id} is of {run.model}, not {model}")
@@ -99,7 +101,7 @@ def _named_run(graph: Graph, id: str, model: str) -> Run:
     return run
 
 
-def _current_run(graph: Graph, model: str, legislature: str | None) -> Run:
+def current_run(graph: Graph, model: str, legislature: str | None) -> Run:
     found = {run.legislature: run for run in runs.current(graph, model, legislature)}
     if not found:
         where = f" --legislature {legislature}" if legislature else ""
@@ -109,14 +111,16 @@ def _current_run(graph: Graph, model: str, legislature: str | None) -> Run:
 
 def _kind(typed: str | None) -> str | None:
     kind = "-".join(typed.lower().replace("_", " ").split()) if typed else None
-    if kind is not None and kind not in KINDS:
-        raise RequestError(f"unknown kind of vote {typed!r}: choose from {', '.join(KINDS)}")
+    if kind is not None and kind not in (NEXT, *KINDS):
+        raise RequestError(f"unknown kind of vote {typed!r}: choose from {', '.join((NEXT, *KINDS))}")
     return kind
 
 
 def _about(graph: Graph, request: PredictRequest, subject: resolve.Match) -> tuple[PredictRequest, list[str]]:
     if subject.label == "RollCall":
         return replace(request, roll_calls=(subject.id,)), []
+    if subject.label == "Motion" and request.kind == NEXT:
+        request = replace(request, kind=None)
     if request.as_of:
         first = subjects.first_day(graph, subject.label, subject.id)
         if first and request.as_of < first:

@@ -12,11 +12,13 @@ from graphstore.operations import runs
 from graphstore.operations.runs import Run
 from learners.model import LearnerError, Predictions, no_progress
 from learners.tasks.member_vote import moments
+from learners.tasks.member_vote.whereabouts import Whereabouts
 from workers import snapshots
 from workers.engine.tasks import Job, task
 from workers.errors import JobError
 from workers.flows.export import Exported, export
 from workers.flows.predict.batches import as_forecasts, save_batches, stage_batches
+from workers.flows.predict.hurdles import with_hurdles
 from workers.flows.predict.questions import Asked, ask
 from workers.flows.predict.request import PredictRequest
 from workers.weights import trained_model
@@ -34,12 +36,14 @@ class Predicted(msgspec.Struct, frozen=True):
     #: Questions for which the model predicted nobody.
     skipped: int
     hindcast: bool = False
+    bills: list[Whereabouts] = []
 
 
 class Written(msgspec.Struct, frozen=True):
     forecasts: list[str]
     created: int
     skipped: int
+    bills: list[Whereabouts] = []
 
 
 @task("forecast")
@@ -74,10 +78,11 @@ def predict(job: Job, snapshot: Exported, request: PredictRequest) -> Predicted:
             made, members = as_forecasts(run, chunk, predictions)
             save_batches(folder, made, members)
             ids |= {forecast.subject: forecast.id for forecast in made}
-    if not ids and not request.lenient:
+    if len(questions) and not ids and not request.lenient:
         raise JobError(f"{run.model} has nobody to predict here; tec predicts only members who spoke")
     answered = [ids[id] for id in questions["id"] if id in ids]
-    return Predicted(name, snapshot.data_version, answered, len(questions) - len(ids), asked.hindcast)
+    skipped = len(questions) - len(ids)
+    return Predicted(name, snapshot.data_version, answered, skipped, asked.hindcast, list(asked.bills))
 
 
 @task("write-back")
@@ -90,7 +95,7 @@ def write_back(job: Job, predicted: Predicted, run: str) -> Written:
         forecasts.publish(graph, stager, run, predicted.forecasts, predicted.data_version)
         if predicted.hindcast or data_version(graph, legislature) != predicted.data_version:
             forecasts.settle(graph, legislature)
-    return Written(predicted.forecasts, created, predicted.skipped)
+    return Written(predicted.forecasts, created, predicted.skipped, predicted.bills)
 
 
 def _predictions(job: Job, run: Run, asked: Asked, lenient: bool) -> Iterator[tuple[Asked, Predictions]]:
@@ -100,7 +105,8 @@ def _predictions(job: Job, run: Run, asked: Asked, lenient: bool) -> Iterator[tu
         job.progress("predicting", first, total)
         workspace = job.workspace() if total <= CHUNK else replace(job.workspace(), progress=no_progress)
         try:
-            yield chunk, moments.predict(model, asked.view, chunk.questions, workspace)
+            predicted = moments.predict(model, asked.view, chunk.questions, workspace)
+            yield chunk, with_hurdles(model, chunk, predicted, workspace)
         except LearnerError:
             if not lenient:
                 raise
