@@ -88,3 +88,29 @@ def test_the_commons():
     assert put("That the Bill be now read a Second time.").tie == "passes"
     assert put("That the Bill be now read the Third time.").tie == "fails"
     assert [COMMONS.chamber("commons").seats_on(date(year, 1, 1)) for year in (2009, 2024)] == [646, 650]
+
+
+@pytest.mark.parametrize(
+    ("title", "house", "senate"),
+    [
+        (
+            "To designate the facility of the United States Postal Service at 1 Elm St",
+            "suspension",
+            "consent",
+        ),
+        ("Pat Figment Post Office Building", "suspension", "consent"),
+        ("To authorize the sale of any post office building that is to be relocated", None, None),
+        (
+            "Lantern Act: An original bill to provide for reconciliation pursuant to title II",
+            "passage",
+            "passage",
+        ),
+        ("To repeal portions of An Act to provide for reconciliation pursuant to title II", None, None),
+        ("A joint resolution providing for congressional disapproval under chapter 8", "passage", "passage"),
+        ("Disapproving of the rule submitted by the Department of Lanterns", "passage", "passage"),
+        ("To amend title 5 to provide for congressional disapproval of several rules at once", None, None),
+        ("Providing for further consideration of the bill (H.R. 5)", "passage", None),
+    ],
+)
+def test_a_title_may_settle_the_hurdle(title, house, senate):
+    assert (CONGRESS.hurdle("us:house", title), CONGRESS.hurdle("us:senate", title)) == (house, senate)

@@ -115,14 +115,17 @@ _KILLING = (
 _NAMING = (
     r"\b(re)?(designate|name) the .{0,80}"
     r"\b(post office|postal service|building|courthouse|clinic|medical center)\b"
-    r"|\b(re)?nam(e|ing) (a|an|of a) .{0,40}post office|\bpost office (building|naming|designation)"
+    r"|\b(re)?nam(e|ing) (a|an|of a) .{0,40}post office|\bpost office (building\W*($|:)|naming|designation)"
 )
-#: Statutes limit the Senate's debate on these, so they need no cloture.
+#: Statutes limit the Senate's debate on these, so they need no cloture. The words must open the title, which
+#: may follow a short one: a bill that only mentions such a measure has no privilege.
 _PRIVILEGED = (
-    r"congressional disapproval|disapproving the (rule|action)|provide for reconciliation"
+    r"(^|: )(an? (original )?(bill|(joint |concurrent )?resolution) )?"
+    r"((providing )?(for )?congressional disapproval|relating to the disapproval"
+    r"|(disapproving|to disapprove) (of )?(a|the) (rule|action)|to provide for reconciliation"
     r"|(setting forth|establishing) the (congressional )?budget"
-    r"|(removal of|to remove) (the )?United States Armed Forces"
-    r"|(terminating|relating to) (the|a) national emergency"
+    r"|(directing|to direct) .{0,100}(removal of|to remove) (the )?United States Armed Forces"
+    r"|(terminating|relating to) (the|a) national emergency)"
 )
 _HURDLES = (
     HurdleRule(chamber="house", title=_NAMING, faces="suspension"),

@@ -78,6 +78,15 @@ def test_a_mistake_is_named(tmp_path, old, new, words):
     assert words in rejected.cause
 
 
+def test_a_hurdle_is_stated_by_title(tmp_path):
+    text = "rules:\n  hurdles:\n    - {title: ^to name, faces: Consent, chamber: Assemblée Générale}\n"
+    [rulebook] = document(write(tmp_path / "a.yaml", text), "isle").records
+    asked = [("isle:assemblee-generale", "To name a pier"), ("isle:senate", "To name a pier")]
+    assert [rulebook.rules.hurdle(*one) for one in asked] == ["consent", None]
+    [rejected] = read_path(write(tmp_path / "b.yaml", text.replace("^to", "(to")), "isle")
+    assert "hurdle 1: '(to name' is not a regular expression" in rejected.cause
+
+
 def test_another_programs_rules_are_skipped(tmp_path):
     [outcome] = read_path(write(tmp_path / "lint.json", '{"rules": {"semi": 2}}'), "isle", named=False)
     assert isinstance(outcome, Skipped)

@@ -6,6 +6,7 @@ import signal
 
 import psutil
 import pytest
+from fastapi.testclient import TestClient
 from msgspec.structs import replace
 
 from graphstore import forecasts
@@ -14,8 +15,10 @@ from graphstore.operations import jobs, runs, schedules
 from graphstore.queries.answer import ask
 from learners.tasks.member_vote.draft import read_draft
 from tests.waiting import eventually
+from tests.whipgraph.explorer.test_pages import get, words
 from tests.workers.asking import predict, train
 from whipgraph import services
+from whipgraph.explorer.app import create_app
 from workers.engine import client
 from workers.engine.processes import live_workers
 from workers.errors import JobError, RequestError
@@ -277,6 +280,8 @@ def test_a_forecast_of_passage_is_scored_against_a_suspension_under_its_threshol
     [made] = result.forecasts
     assert (made.hurdle, made.p_hurdle, made.other_threshold) == ("passage", made.p_pass, "2/3")
     assert made.p_pass_other < min(made.p_pass, 0.5)
+    page = words(get(TestClient(create_app(graph), base_url="http://localhost"), f"/forecast/{made.id}"))
+    assert "chance of passing, if it comes to a vote" in page and "Next hurdle: passage" in page
 
     asked = f"late,{made.as_of},{bill.partition(':')[2]},House,passage-suspension,2/3,failed"
     votes = [f"{asked},{one['legislator'].partition(':')[2]},{one['choice']}" for one in result.members]
