@@ -7,8 +7,10 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from learners.model import task_of
 from learners.reproduce import Table
 from learners.tasks.member_vote import report
+from whipgraph.cli import outlook as outlooks
 from whipgraph.cli.common import Json, Legislature, date_option, started
 from whipgraph.cli.jobs import (
     Assignments,
@@ -25,6 +27,7 @@ from whipgraph.cli.jobs import (
 )
 from whipgraph.cli.output import note, print_json, print_table, say
 from workers.flows import evaluate as flow
+from workers.flows.checks import refuse
 
 
 def evaluate(
@@ -54,6 +57,15 @@ def evaluate(
         int | None,
         typer.Option(
             metavar="DAYS", help="Score bills' first passage votes, as forecast this many days before."
+        ),
+    ] = None,
+    age: Annotated[
+        int | None,
+        typer.Option(
+            metavar="DAYS",
+            min=0,
+            max=3650,
+            help="For outlook: score each bill as known this many days after its first.",
         ),
     ] = None,
     report_file: Annotated[
@@ -86,6 +98,11 @@ def evaluate(
         seed=seed,
         options=model_options(assignments, variant=variant, encoder=encoder, glove=glove, preset=preset),
     )
+    if task_of(model) == "bill_outcome":
+        refuse(model, {"--scope": scope, "--rolling": rolling, "--lead": lead, "--report": report_file})
+        outlooks.evaluate(request, age or 0, as_json)
+        return
+    refuse(model, {"--age": age})
     folder = report_file.parent if report_file else Path.cwd()
     if (report_file or rolling) and not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise typer.BadParameter(f"cannot write the report in {folder}: name another place with --report")

@@ -6,15 +6,19 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from workers.flows.outlook.request import OutlookRequest
 
 from graphstore.connection import Row
 from graphstore.forecasts import Forecast
 from graphstore.outlooks import Outlook
+from learners.model import task_of
 from learners.tasks.member_vote.draft import read_draft
 from learners.tasks.member_vote.whereabouts import Whereabouts, chamber_name
+from whipgraph.cli import outlook as outlooks
 from whipgraph.cli.common import Json, Legislature, date_option, started
 from whipgraph.cli.jobs import ModelName, following, print_records
 from whipgraph.cli.output import print_table, say, warn
+from workers.flows.checks import check_model, refuse
 from workers.flows.predict import client
 from workers.flows.predict.request import PredictRequest
 
@@ -26,6 +30,9 @@ def predict(
     model: ModelName,
     bill: Annotated[
         str | None, typer.Option(metavar="ID", help='The next vote on a bill, such as hr45-113 or "H.R. 45".')
+    ] = None,
+    session: Annotated[
+        str | None, typer.Option(metavar="ID", help="For outlook: every live bill of a session.")
     ] = None,
     roll_call: Annotated[str | None, typer.Option(metavar="ID", help="A roll call, as a backtest.")] = None,
     motion: Annotated[str | None, typer.Option(metavar="ID", help="The division on a motion.")] = None,
@@ -56,6 +63,26 @@ def predict(
     as_json: Json = False,
 ) -> None:
     """Write forecasts to the graph and show them. On unchanged data, asking again adds nothing."""
+    check_model(model)
+    drafted = read_draft(draft) if draft else None
+    if task_of(model) == "bill_outcome":
+        refuse(
+            model,
+            {"--roll-call": roll_call, "--motion": motion, "--from": start, "--to": end, "--kind": kind},
+        )
+        asked = OutlookRequest(
+            model=model,
+            bill=bill,
+            session=session,
+            draft=drafted,
+            legislature=legislature,
+            run=run,
+            chamber=chamber,
+            as_of=as_of,
+        )
+        outlooks.predict(asked, as_json)
+        return
+    refuse(model, {"--session": session})
     request = PredictRequest(
         model=model,
         bill=bill,
@@ -63,7 +90,7 @@ def predict(
         roll_call=roll_call,
         start=start,
         end=end,
-        draft=read_draft(draft) if draft else None,
+        draft=drafted,
         legislature=legislature,
         run=run,
         chamber=chamber,

@@ -12,6 +12,7 @@ from graphstore.queries import resolve, tallies
 from graphstore.queries.details import details
 from graphstore.queries.errors import Ambiguous
 from whipgraph.explorer import charts
+from whipgraph.explorer.bills import path_of
 from whipgraph.explorer.listing import Listing, listing
 from whipgraph.explorer.rendering import TheGraph, page
 
@@ -119,6 +120,7 @@ def _measure(graph: Graph, label: str, text: str, **wanted: str) -> Response:
         forecasts=listing(graph, "forecasts", **asked),
         roll_calls=listing(graph, "roll-calls", **asked),
         sponsors=listing(graph, "sponsors", **asked),
+        path=path_of(graph, node) if label == "Bill" else None,
     )
 
 

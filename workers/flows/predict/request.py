@@ -12,6 +12,7 @@ from graphstore.operations.runs import Run
 from graphstore.queries import resolve
 from graphstore.stored import now
 from graphstore.vocabulary import KINDS
+from learners.model import task_of
 from learners.tasks.member_vote.draft import Draft
 from learners.tasks.member_vote.ways import NEXT
 from workers.errors import JobError, RequestError
@@ -44,6 +45,10 @@ class PredictRequest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=Tr
 
     def __post_init__(self) -> None:
         check_model(self.model)
+        if task_of(self.model) != "member_vote":
+            raise RequestError(
+                f"{self.model} predicts bills' fates, not votes: give --bill, --session or --draft"
+            )
         given = sum(map(bool, (self.bill, self.motion, self.roll_call, self.start or self.end, self.draft)))
         if given > 1 or not (given or self.measures or self.roll_calls):
             raise RequestError("give one of --bill, --motion, --roll-call, --from and --to, or --draft")
