@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from graphstore.connection import Graph
 from graphstore.forecasts import subjects
-from graphstore.operations import runs
 from graphstore.operations.runs import Run
 from graphstore.queries import resolve
 from graphstore.stored import now
@@ -15,8 +14,8 @@ from graphstore.vocabulary import KINDS
 from learners.model import task_of
 from learners.tasks.member_vote.draft import Draft
 from learners.tasks.member_vote.ways import NEXT
-from workers.errors import JobError, RequestError
-from workers.flows.checks import check_model, choose_legislature, only_legislature
+from workers.errors import RequestError
+from workers.flows.checks import check_model, choose_legislature, current_run, named_run
 
 
 class PredictRequest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -96,22 +95,6 @@ def resolved(graph: Graph, request: PredictRequest) -> tuple[Run, PredictRequest
     if draft:
         return run, replace(request, draft=replace(draft, bill=subject.id if subject else None)), []
     return run, *(_about(graph, request, subject) if subject else (request, []))
-
-
-def named_run(graph: Graph, id: str, model: str) -> Run:
-    run = runs.named(graph, id)
-    if run.model != model:
-        raise RequestError(f"run {run.id} is of {run.model}, not {model}")
-    runs.check_usable(run)
-    return run
-
-
-def current_run(graph: Graph, model: str, legislature: str | None) -> Run:
-    found = {run.legislature: run for run in runs.current(graph, model, legislature)}
-    if not found:
-        where = f" --legislature {legislature}" if legislature else ""
-        raise JobError(f"{model} has no trained run yet: run `whipgraph train {model}{where}`")
-    return found[only_legislature(list(found))]
 
 
 def _kind(typed: str | None) -> str | None:
