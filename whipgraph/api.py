@@ -13,12 +13,14 @@ from graphstore.export import export
 from graphstore.operations.runs import Run
 from graphstore.queries.answer import TIMEOUT, ask
 from graphstore.snapshot import Snapshot
-from learners.model import Progress, no_progress
+from learners.model import Progress, no_progress, task_of
 from learners.tasks.member_vote.draft import read_draft
 from whipgraph.services import ensure
 from workers.flows.checks import choose_legislature
 from workers.flows.ingest import IngestReport, ingest_paths
-from workers.flows.predict.client import PredictResult, predict
+from workers.flows.outlook import predict as outlooks
+from workers.flows.outlook.request import OutlookRequest
+from workers.flows.predict.client import predict
 from workers.flows.predict.request import PredictRequest
 from workers.flows.train import TrainRequest, train
 from workers.settings import Settings
@@ -110,12 +112,18 @@ class Connection:
         as_of: Day | None = None,
         progress: Progress = no_progress,
         **asked: Any,
-    ) -> PredictResult:
+    ) -> Any:
         """Forecast a ``bill``, ``roll_call``, ``motion`` or ``draft``, or the days ``start`` to ``end``.
 
-        The other keywords are the command's options, such as ``run``, ``chamber`` and ``kind``.
+        The other keywords are the command's options, such as ``run``, ``chamber`` and ``kind``. It gives a
+        ``PredictResult``; for outlook, of a ``bill``, ``session`` or ``draft``, an ``OutlookResult``.
         """
         drafted = read_draft(Path(draft)) if draft else None
+        if task_of(model) == "bill_outcome" and not (start or end):
+            wanted = OutlookRequest(model=model, draft=drafted, as_of=_day(as_of), **asked)
+            found = outlooks.predict(self._with_worker(), wanted, progress)
+            _warn(found.warnings)
+            return found
         request = PredictRequest(
             model=model, start=_day(start), end=_day(end), draft=drafted, as_of=_day(as_of), **asked
         )

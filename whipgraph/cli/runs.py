@@ -16,7 +16,7 @@ from workers.engine import client, failures
 from workers.errors import JobError
 from workers.weights import prune_run
 
-_HEADLINES = ("accuracy", "mcc", "brier", "ece")
+_HEADLINES = ("accuracy", "mcc", "ap", "auc", "brier", "ece")
 
 
 def runs(
@@ -89,7 +89,7 @@ def show_run(run: Run) -> None:
         if value not in (None, ""):
             say(f"  {name}: {value}")
     if scores := list(_scores(run.metrics)):
-        print_table(scores, ["scores", *_HEADLINES])
+        print_table(scores, [name for name in scores[0] if any(row[name] is not None for row in scores)])
 
 
 def _list(found: list[Run]) -> None:
@@ -116,7 +116,7 @@ def _list(found: list[Run]) -> None:
 
 def _scores(metrics: Mapping[str, Any], path: tuple[str, ...] = ()) -> Iterator[dict[str, Any]]:
     """Each set of scores in a run's metrics, baselines included, named by the keys that lead to it."""
-    if isinstance(metrics.get("accuracy"), int | float):
+    if any(isinstance(metrics.get(name), int | float) for name in ("accuracy", "brier")):
         yield {"scores": " / ".join(path) or "model"} | {name: metrics.get(name) for name in _HEADLINES}
     for key, value in metrics.items():
         if isinstance(value, Mapping) and key != "splits":

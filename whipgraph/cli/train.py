@@ -30,7 +30,7 @@ def train(
     legislature: Legislature = None,
     since: Since = None,
     until: Annotated[
-        date | None, date_option("--until", "Last day to learn from. Default: that of the last roll call.")
+        date | None, date_option("--until", "Last day to learn from. Default: the last that has data.")
     ] = None,
     validate_from: ValidateFrom = None,
     seed: Seed = 0,

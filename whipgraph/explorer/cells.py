@@ -15,6 +15,11 @@ PREDICTIONS = {
     "p_vote": "Predicted chance of voting",
     "p_pass": "Predicted chance of passing",
     "p_against": "Predicted chance against",
+    "p_committee": "Predicted chance of leaving committee",
+    "p_floor": "Predicted chance of a floor vote",
+    "p_first_chamber": "Predicted chance of passing its first chamber",
+    "p_enacted": "Predicted chance of becoming law",
+    "p_floor_soon": "Predicted chance of a vote within 30 days",
     "predicted": "Predicted",
     "predicted_yes": "Predicted yes",
     "predicted_no": "Predicted no",
@@ -27,14 +32,27 @@ PREDICTIONS = {
 }
 _HEADINGS = {
     "mcc": "MCC",
+    "ap": "Average precision",
+    "auc": "AUC",
     "ece": "Calibration error",
     "title": "Question",
     "question": "Id",
     "id": "Id",
     "rice": "Rice index",
 }
-_CHANCES = {"p_yes", "p_vote", "p_pass", "p_against"}
-_SHARES = {"accuracy", "always_yes", "coverage", "outcome_accuracy", "agreement", "unity", "rate"}
+_CHANCES = {name for name in PREDICTIONS if name.startswith("p_")}
+#: For these, 1 means that the bill has got there.
+_MILESTONES = {"p_committee", "p_floor", "p_first_chamber"}
+_SHARES = {
+    "accuracy",
+    "always_yes",
+    "coverage",
+    "outcome_accuracy",
+    "agreement",
+    "unity",
+    "rate",
+    "mean_chance",
+}
 _CHOICES = {
     "predicted",
     "actual",
@@ -44,11 +62,25 @@ _CHOICES = {
     "member_vote",
     "other_vote",
 }
-_LONG = {"title", "excerpt", "reasons", "influences", "error", "debate", "influence"}
+_LONG = {
+    "action",
+    "last_action",
+    "next_step",
+    "title",
+    "excerpt",
+    "reasons",
+    "influences",
+    "error",
+    "debate",
+    "influence",
+}
 
 #: For a column that links: the columns that may hold the id, each with the kind of page it names.
 _LINKS: dict[str, tuple[tuple[str, str], ...]] = {
-    **{name: ((f"{name}_id", "Legislator"),) for name in ("member", "other", "sponsor", "cosponsor")},
+    **{
+        name: ((f"{name}_id", "Legislator"),) for name in ("member", "other", "sponsor", "cosponsor", "chair")
+    },
+    "bill": (("bill", "Bill"),),
     "roll_call": (("roll_call", "RollCall"),),
     "question": (("question", "go"),),
     "run": (("run", "Run"),),
@@ -97,6 +129,8 @@ def cell(column: str, row: Mapping[str, Any]) -> Cell:
         value = row.get("member_id")
     if value is None and column == "title":
         value = row.get("roll_call") or row.get("question") or row.get("id")
+    if value == 1 and column in _MILESTONES:
+        return Cell("reached", "number", number=1)
     if isinstance(value, float) and column in _CHANCES:
         return Cell(
             chance(value), f"number chance {shade(value)}" if column == "p_yes" else "number", number=value

@@ -26,7 +26,7 @@ def find_run(graph: Graph, id: str) -> runs.Run:
 def _listings(run: runs.Run) -> dict[str, Listing]:
     path = link("Run", run.id).replace("/models/", "/api/runs/")
     return {
-        name: Listing(table, f"{path}/{name}?format=csv", raw=name not in ("scores", "calibration"))
+        name: Listing(table, f"{path}/{name}?format=csv", raw=name not in ("scores", "stages", "calibration"))
         for name, table in tables_of(run).items()
     }
 

@@ -21,6 +21,10 @@ def home(graph: TheGraph, legislature: str = "") -> Response:
         "home",
         legislatures=legislatures(graph),
         legislature=legislature,
+        upcoming=[
+            (name, listing(graph, "upcoming", legislature=name, limit=8))
+            for name in ([legislature] if legislature else legislatures(graph))
+        ],
         pending=listing(graph, "pending", legislature=legislature, limit=8),
         recent=listing(graph, "roll-calls", legislature=legislature, limit=12),
         scoreboard=listing(graph, "scoreboard", legislature=legislature),

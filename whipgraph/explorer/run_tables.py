@@ -8,6 +8,7 @@ from graphstore.operations.runs import WITH_WEIGHTS, Run
 from graphstore.queries.table import Table
 
 _SCORES = ("accuracy", "mcc", "brier", "ece", "coverage", "outcome_accuracy")
+_STAGE_SCORES = ("rate", "ap", "auc", "f1", "brier_skill", "ece")
 _BINS = ("low", "high", "votes", "predicted", "actual")
 _RUN_FIELDS = ("legislature", "model", "origin", "status", "current", "trained_since", "trained_until")
 
@@ -23,6 +24,7 @@ def tables_of(run: Run) -> dict[str, Table]:
     """All that a run recorded, by a name that can stand in an address. Empty tables are left out."""
     tables = {
         "scores": _table(["session", "scored", "hindsight", "votes", *_SCORES], list(_scores(run))),
+        "stages": _table(["stage", "scored", "bills", *_STAGE_SCORES], list(_stages(run))),
         "calibration": _table(list(_BINS), run.metrics.get("calibration") or []),
         **{f"table-{n}": _paper_table(table) for n, table in enumerate(run.metrics.get("tables", ()), 1)},
         "metrics": _pairs(run.metrics | {"holdout": None} if run.origin in WITH_WEIGHTS else {}),
@@ -41,6 +43,13 @@ def _scores(run: Run) -> Iterator[Row]:
             yield scores | common | {"scored": run.model}
             for name, baseline in scores["baselines"].items():
                 yield baseline | common | {"scored": f"baseline: {name}"}
+
+
+def _stages(run: Run) -> Iterator[Row]:
+    for stage, scores in run.metrics.get("stages", {}).items() if run.origin == "evaluate" else ():
+        yield scores | {"stage": stage, "scored": run.model}
+        for name, baseline in scores["baselines"].items():
+            yield baseline | {"stage": stage, "scored": f"baseline: {name}"}
 
 
 def _paper_table(table: Mapping[str, Any]) -> Table:

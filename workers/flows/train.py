@@ -14,7 +14,8 @@ from graphstore.forecasts import subjects
 from graphstore.operations import runs
 from graphstore.operations.runs import Origin, Run
 from graphstore.stored import as_json, now
-from learners.model import Model, Progress, Training, model_class, no_progress
+from graphstore.upcoming import last_action_day
+from learners.model import Model, Progress, Training, model_class, no_progress, task_of
 from learners.view import View
 from workers import snapshots
 from workers.engine.client import follow, new_id, submit
@@ -87,14 +88,18 @@ def warn_of_unread(graph: Graph, legislature: str) -> None:
 def train(
     settings: Settings, request: TrainRequest, progress: Progress = no_progress, *, detach: bool = False
 ) -> Run:
-    """Train on the workers up to ``until``, by default the last roll call, and make the run current."""
+    """Train on the workers up to ``until``, by default the last day with data, and make the run current."""
     since, until = request.since, request.until
     with settings.graph() as graph:
         legislature = choose_legislature(graph, request.legislature)
-        last = subjects.last_roll_call_day(graph, legislature, until)
+        if task_of(request.model) == "bill_outcome":
+            # A hearing may be listed before it is held.
+            lessons, last = "bills", last_action_day(graph, legislature, until or now().date())
+        else:
+            lessons, last = "roll calls", subjects.last_roll_call_day(graph, legislature, until)
         if last is None or last < (since or last):
             raise JobError(
-                f"{legislature} has no roll calls from {since or 'the start'} to {until or 'the end'}"
+                f"{legislature} has no {lessons} from {since or 'the start'} to {until or 'the end'}"
             )
         warn_of_unread(graph, legislature)
         run = replace(request.new_run(legislature), trained_until=until or last)
@@ -143,8 +148,11 @@ def register(job: Job, run: Run, timed: list[str], make_current: bool) -> str:
 def _fit(job: Job, run: Run, view: View) -> tuple[Model, Run]:
     assert run.trained_until
     asked = Training(run.trained_until, run.trained_since, run.validate_from, run.seed, run.options)
-    days = view.questions(run.trained_since)["date"]
+    if task_of(run.model) == "bill_outcome":
+        lessons, days = "bills", view.docket.steps["known"]
+    else:
+        lessons, days = "roll calls", view.questions(run.trained_since)["date"]
     if days.empty:
-        raise JobError(f"{run.legislature} has no roll calls from {run.trained_since} to {run.trained_until}")
+        raise JobError(f"{run.legislature} has no {lessons} from {run.trained_since} to {run.trained_until}")
     model = model_class(run.model).fit(view, asked, job.workspace())
     return model, replace(run, settings=model.settings, metrics=model.metrics, last_trained=days.max().date())

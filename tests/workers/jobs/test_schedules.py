@@ -17,7 +17,8 @@ from workers.engine.client import follow
 from workers.engine.failures import cancel
 from workers.errors import RequestError
 from workers.flows.refresh import scheduling
-from workers.flows.refresh.retrain import last_training_day, verdict
+from workers.flows.refresh.contest import verdict
+from workers.flows.refresh.retrain import last_training_day
 from workers.flows.refresh.tasks import prunable
 from workers.storage import Storage
 from workers.weights import weights

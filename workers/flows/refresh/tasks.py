@@ -13,11 +13,13 @@ from graphstore.forecasts import subjects
 from graphstore.operations import runs
 from graphstore.operations.runs import Run
 from graphstore.operations.schedules import Plan
+from learners.model import task_of
 from workers.engine.tasks import Job, task
 from workers.flows.fetch import download_latest
 from workers.flows.ingest import ingest_paths, own_name
 from workers.flows.predict.request import PredictRequest
 from workers.flows.predict.tasks import Written, forecast_steps
+from workers.flows.refresh import outlooks
 from workers.flows.refresh.report import Report, report_step, report_turn
 from workers.flows.refresh.retrain import retrain
 from workers.weights import prune_run
@@ -25,7 +27,7 @@ from workers.weights import prune_run
 
 @task("refresh")
 def refresh(job: Job, legislature: str, plan: Plan) -> Signature:
-    """The loading steps in turn; then each model's steps, with the models side by side."""
+    """The loading steps; then outlook's, which rank the bills; then the other models', side by side."""
     names: list[str] = []
 
     def step(name: str, work: Signature, model: str | None = None) -> Signature:
@@ -37,16 +39,27 @@ def refresh(job: Job, legislature: str, plan: Plan) -> Signature:
         loading.append(step("fetch", fetch.si(legislature=legislature, plan=plan)))
     if plan.paths:
         loading.append(step("ingest", ingest.si(legislature=legislature, paths=plan.paths)))
-    models = []
-    for model in plan.models:
+    first, models = [], []
+    for model in sorted(plan.models, key=lambda model: task_of(model) != "bill_outcome"):
         which = {"legislature": legislature, "model": model}
-        models.append(
-            step("retraining", retrain.si(plan=plan, **which), model)
-            | step("forecasting", find_pending.si(limit=plan.pending, **which), model)
-            | step("pruning", prune.si(keep=plan.keep, **which), model)
+        of_bills = task_of(model) == "bill_outcome"
+        retraining = (outlooks.retrain if of_bills else retrain).si(plan=plan, **which)
+        forecasting = (
+            outlooks.refresh_outlooks.si(**which)
+            if of_bills
+            else find_pending.si(limit=plan.pending, **which)
         )
+        steps = [
+            step("retraining", retraining, model),
+            step("forecasting", forecasting, model),
+            step("pruning", prune.si(keep=plan.keep, **which), model),
+        ]
+        if of_bills:
+            first += steps
+        else:
+            models.append(chain(*steps))
     closing = report_turn.si(legislature=legislature, steps=names)
-    return chain(*loading, chord(models, closing) if models else closing)
+    return chain(*loading, *first, chord(models, closing) if models else closing)
 
 
 @task("fetch")

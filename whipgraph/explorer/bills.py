@@ -1,0 +1,71 @@
+"""A bill's path and outlook, for its page."""
+
+import datetime as dt
+from dataclasses import dataclass
+
+from graphstore import outlooks
+from graphstore.connection import Graph, Row
+from graphstore.outlooks import Outlook
+from graphstore.stored import now
+from whipgraph.explorer.listing import Listing, listings
+
+
+@dataclass(frozen=True)
+class Milestone:
+    name: str
+    #: The day on which it was reached, or else the chance that it will be.
+    day: dt.date | None
+    chance: float | None = None
+
+
+@dataclass(frozen=True)
+class Path:
+    #: Where the bill stands, in a sentence.
+    state: str
+    live: bool
+    next_step: str | None
+    milestones: list[Milestone]
+    outlook: Outlook | None
+    #: The bill has been acted on since its outlook was last worked out.
+    outdated: bool
+    tables: dict[str, Listing]
+
+
+def path_of(graph: Graph, bill: Row) -> Path:
+    outlook = outlooks.current(graph, [bill["id"]]).get(bill["id"])
+    live = bool(bill.get("live")) and bill["live_until"] >= now().date()
+    outdated = bool(outlook and (bill.get("last_action_date") or dt.date.min) >= outlook.checked)
+    return Path(
+        _state(bill, live),
+        live,
+        outlook.next_step if outlook and not outdated else bill.get("next_step"),
+        _milestones(bill, outlook),
+        outlook,
+        outdated,
+        listings(graph, {"path": {}, "committees": {}, "outlooks": {"limit": 20}}, bill=bill["id"]),
+    )
+
+
+def _state(bill: Row, live: bool) -> str:
+    if not bill.get("live_until"):
+        return "No file says when it was introduced or acted on."
+    if not bill.get("awaits"):
+        ending = {"enacted": "Enacted", "failed": "Failed"}.get(bill["stage"], "Adopted")
+        return f"{ending} on {bill['live_until']}."
+    if live:
+        return "Blocked: a lost vote or a veto has stopped it." if bill["blocked"] else "Live."
+    if bill["awaits"] == "executive":
+        return "It was waiting for a signature when its record ends."
+    return f"Lapsed on {bill['live_until']}, as far as its record shows."
+
+
+def _milestones(bill: Row, outlook: Outlook | None) -> list[Milestone]:
+    passed = bill.get("passed_first_chamber")
+    steps = [
+        ("Leaves committee", bill.get("left_committee"), "p_committee"),
+        ("Gets a floor vote", min(bill.get("floor_votes") or [passed]), "p_floor"),
+        ("Passes its first chamber", passed, "p_first_chamber"),
+    ]
+    if bill.get("sort") in ("bill", "joint-resolution"):
+        steps.append(("Is enacted", bill["stage_date"] if bill["stage"] == "enacted" else None, "p_enacted"))
+    return [Milestone(name, day, getattr(outlook, chance, None)) for name, day, chance in steps]

@@ -1,0 +1,125 @@
+"""Export, work out the outlooks, and store those that have moved."""
+
+import secrets
+from typing import Any
+
+import msgspec
+import pandas as pd
+from celery.canvas import Signature
+
+from graphstore import outlooks as store
+from graphstore.operations import runs
+from graphstore.operations.runs import Run
+from graphstore.outlooks import CHANCES, Outlook
+from learners.model import Progress, no_progress
+from learners.tasks.member_vote.draft import ask_draft
+from workers import snapshots
+from workers.engine.client import follow, submit
+from workers.engine.tasks import Job, task
+from workers.errors import JobError
+from workers.flows.export import Exported, export
+from workers.flows.ingest import unread
+from workers.flows.outlook.request import OutlookRequest, resolved
+from workers.settings import Settings
+from workers.weights import trained_model
+
+#: When many bills are asked about at once, a chance that changes by no more than this has not moved.
+TOLERANCE = 0.005
+_DIGITS = 4
+
+
+class OutlookResult(msgspec.Struct, frozen=True, kw_only=True):
+    run: Run
+    #: Outlooks that are new, and those that had not moved.
+    created: int
+    unchanged: int
+    #: The likeliest to get a floor vote soon first.
+    outlooks: list[Outlook]
+    warnings: list[str]
+
+
+class Written(msgspec.Struct, frozen=True):
+    #: The ids of the outlooks in the graph that answer the request, new or not.
+    stored: list[str]
+    created: int
+    #: That of a draft, or of a bill that is no longer live.
+    unstored: list[Outlook]
+
+
+def predict(settings: Settings, request: OutlookRequest, progress: Progress = no_progress) -> OutlookResult:
+    with settings.graph() as graph:
+        run, request = resolved(graph, request)
+        job = submit(settings, "outlooks", {"request": request})
+        warnings = unread(graph, run.legislature)
+        written = msgspec.convert(follow(settings, job, progress), Written)
+        found = store.read(graph, written.stored) + written.unstored
+    if not found:
+        hint = "" if request.as_of else ": --as-of DATE gives the outlooks of an earlier day"
+        raise JobError(f"no bill of {request.session or run.legislature} is live on {request.day}{hint}")
+    if any(outlook.in_sample for outlook in found):
+        warnings.append(
+            f"the run was trained up to {run.trained_until}, so this backtest is in sample: it flatters the "
+            "model, and no scoreboard counts it"
+        )
+    return OutlookResult(
+        run=run,
+        created=written.created,
+        unchanged=len(written.stored) - written.created,
+        outlooks=sorted(found, key=lambda outlook: (-outlook.p_floor_soon, outlook.bill)),
+        warnings=warnings,
+    )
+
+
+@task("outlooks")
+def outlooks(job: Job, request: OutlookRequest) -> Signature:
+    return outlook_steps(request)
+
+
+def outlook_steps(request: OutlookRequest) -> Signature:
+    return export.si(legislature=request.legislature, as_of=None) | write_outlooks.s(request=request)
+
+
+@task("write-outlooks")
+def write_outlooks(job: Job, snapshot: Exported, request: OutlookRequest) -> Written:
+    assert request.run
+    run = runs.named(job.graph, request.run)
+    job.progress("predicting", 0, 0)
+    made = _as_outlooks(run, request, _predicted(job, run, snapshot.name, request))
+    if request.draft or not all(outlook.live for outlook in made):
+        return Written([], 0, made)
+    job.progress("writing back", 0, 0)
+    return Written(*store.publish(job.graph, made, None if request.bill else TOLERANCE), [])
+
+
+def _predicted(job: Job, run: Run, snapshot: str, request: OutlookRequest) -> pd.DataFrame:
+    from learners.tasks.bill_outcome import forecasting  # slow to import, and only this task needs it
+
+    view, bills = snapshots.view(job.storage, snapshot), [request.bill] if request.bill else None
+    if request.draft:
+        view, question = ask_draft(view, request.draft, request.day, request.chamber)
+        bills = question["measure"].tolist()
+    found = forecasting.outlooks(trained_model(job.storage, run), view, request.day, job.workspace(), bills)
+    known = view.docket.bills.set_index("id")
+    if request.session:
+        return found[found["bill"].map(known["session"]) == request.session]
+    return found.assign(title=found["bill"].map(known["title"])) if bills else found
+
+
+def _as_outlooks(run: Run, request: OutlookRequest, found: pd.DataFrame) -> list[Outlook]:
+    is_past = request.day < request.today
+    shared = {
+        "legislature": run.legislature,
+        "run": run.id,
+        "mode": "draft" if request.draft else "backtest" if is_past else "ahead",
+        "as_of": request.day,
+        "checked": request.day,
+        "in_sample": is_past and run.last_trained is not None and request.day <= run.last_trained,
+    }
+    # Only a stage that is reached may show as certain.
+    chances = found[list(CHANCES)]
+    rounded = chances.where(chances == 1, chances.round(_DIGITS).clip(upper=1 - 10**-_DIGITS))
+    found = found.assign(**{name: rounded[name] for name in CHANCES}).astype(object)
+    rows: list[dict[Any, Any]] = found.where(found.notna(), None).to_dict("records")
+    for row in rows:
+        row |= shared | {"id": f"{run.legislature}:outlook:{secrets.token_hex(10)}"}
+    return msgspec.convert(rows, list[Outlook])

@@ -1,0 +1,85 @@
+"""A scheduled run challenges the current one, and takes its place if it is no worse."""
+
+import datetime as dt
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from graphstore.operations import runs
+from graphstore.operations.runs import Run
+from graphstore.operations.schedules import Plan
+from graphstore.stored import now
+from workers.engine.client import new_id
+from workers.engine.tasks import Job
+from workers.flows.refresh.report import Report
+
+
+class Contest(msgspec.Struct, frozen=True):
+    """The two runs meet on what came after the challenger's ``trained_until``."""
+
+    challenger: Run
+    holder: Run | None
+
+
+def holder_among(found: list[Run]) -> Run | None:
+    return next((run for run in found if run.usable and run.current), None)
+
+
+def was_judged(run: Run) -> bool:
+    """A challenger whose job was cut short before the verdict leaves the question open."""
+    return run.origin == "train" or "promotion" in run.metrics
+
+
+def arrange(job: Job, legislature: str, model: str, plan: Plan, found: list[Run], until: dt.date) -> Contest:
+    """``found`` are the model's runs so far."""
+    holder = holder_among(found)
+    for run in found:  # a job that starts again goes on with the challenger that it had
+        if run.job == job.id and run.status != "failed" and not was_judged(run):
+            return Contest(run, holder)
+    challenger = Run(
+        id=new_id(f"{model}-{legislature}"),
+        job=job.id,
+        origin="schedule",
+        legislature=legislature,
+        model=model,
+        created_at=now(),
+        trained_since=plan.since or (holder.trained_since if holder else None),
+        trained_until=until,
+        seed=holder.seed if holder else 0,
+        options=(holder.options if holder else {}) | plan.options,
+    )
+    return Contest(challenger, holder)
+
+
+def decide(job: Job, contest: Contest, score: Callable[[], dict[str, Any]], unit: str) -> Report:
+    """``score`` gives holdout and holdout_of_current, each with brier and the number of ``unit`` scored."""
+    challenger = runs.named(job.graph, contest.challenger.id)
+    if "promotion" not in challenger.metrics:
+        scores = score()
+        promoted, reason = verdict(contest.holder, scores, unit)
+        with job.graph.locked():
+            holders = [run.id for run in runs.current(job.graph, challenger.model, challenger.legislature)]
+            if promoted and set(holders) - {challenger.id, contest.holder and contest.holder.id}:
+                promoted, reason = False, f"not promoted: {holders[0]} was made current meanwhile"
+            if promoted:
+                runs.promote(job.graph, challenger.id)
+            runs.add_metrics(
+                job.graph, challenger, scores | {"promotion": {"promoted": promoted, "reason": reason}}
+            )
+    reason = runs.named(job.graph, challenger.id).metrics["promotion"]["reason"]
+    return Report([f"{challenger.model}: {challenger.id} {reason}"])
+
+
+def verdict(holder: Run | None, scores: dict[str, Any], unit: str = "votes") -> tuple[bool, str]:
+    """By Brier score, which rewards honest probabilities, where accuracy sees only which side they lean."""
+    if holder is None:
+        return True, "promoted: there was no current run"
+    if not scores:
+        return False, f"not promoted: there are no {unit} that neither it nor {holder.id} trained on"
+    ours, theirs = scores["holdout"], scores["holdout_of_current"]
+    promoted = ours["brier"] <= theirs["brier"]
+    return promoted, (
+        f"{'promoted' if promoted else 'not promoted'}: Brier score {ours['brier']:.4f} against "
+        f"{theirs['brier']:.4f} for {holder.id}, on {ours[unit]:,} {unit} that neither trained on"
+    )
