@@ -4,6 +4,7 @@ import datetime as dt
 from typing import NamedTuple
 
 from graphstore.connection import Graph
+from graphstore.forecasts.subjects import last_roll_call_day
 from graphstore.queries.answer import ask
 
 _LONGEST = 600.0
@@ -20,6 +21,22 @@ def upcoming_bills(graph: Graph, legislature: str, limit: int) -> list[Coming]:
     params = {"legislature": legislature, "limit": limit, "blocked": "no"}
     rows = ask(graph, "upcoming", params, timeout=_LONGEST).rows
     return [Coming(row["bill"], row["chamber"]) for row in rows]
+
+
+def open_motions(graph: Graph, legislature: str, limit: int) -> list[str]:
+    """Those of the week up to the legislature's last roll call, and any since, newest first."""
+    rows = graph.read(
+        """
+        MATCH (m:Motion {legislature: $legislature})
+        WHERE m.date >= $day - duration({days: 7}) AND NOT coalesce(m.closed, false)
+          AND NOT EXISTS { (:RollCall)-[:ON]->(m) }
+        RETURN m.id AS id ORDER BY m.date DESC, id LIMIT $limit
+        """,
+        legislature=legislature,
+        day=last_roll_call_day(graph, legislature),
+        limit=limit,
+    )
+    return [row["id"] for row in rows]
 
 
 def last_action_day(graph: Graph, legislature: str, until: dt.date | None = None) -> dt.date | None:

@@ -10,15 +10,20 @@ from filelock import FileLock
 
 from graphstore.export import legislatures
 from graphstore.forecasts import Forecast
+from graphstore.outlooks import Outlook
 from graphstore.queries.answer import ask
 from graphstore.queries.example import WHIP_COUNT
 from graphstore.queries.table import Table
 from whipgraph.cli.common import Json, started
+from whipgraph.cli.outlook import show_outlook
 from whipgraph.cli.output import note, print_json, print_table, progress, say
 from whipgraph.demo import LEGISLATURE, Generated, Size, generate
+from whipgraph.explorer.cells import chance
 from workers.backups import forget_legislature
 from workers.errors import JobError
 from workers.flows.ingest import ingest_paths
+from workers.flows.outlook.predict import predict as predict_outlooks
+from workers.flows.outlook.request import OutlookRequest
 from workers.flows.predict.client import predict
 from workers.flows.predict.request import PredictRequest
 from workers.flows.train import TrainRequest, train
@@ -34,7 +39,7 @@ def demo(
     seed: Annotated[int, typer.Option(help="Another seed gives another legislature.")] = 0,
     as_json: Json = False,
 ) -> None:
-    """Generate a fictional legislature, ingest it, train on a worker, and forecast a bill.
+    """Generate a fictional legislature, ingest it, train on a worker, and forecast a bill and its vote.
 
     It is stored as the legislature `demo`, apart from real data, and replaces any earlier demo.
     """
@@ -42,17 +47,26 @@ def demo(
     settings.home.mkdir(parents=True, exist_ok=True)
     with FileLock(settings.home / "demo.lock"):
         generated = _load(settings, Size(members=size), seed)
+        outlooks = _outlooks(settings)
         forecast = _forecast(settings, generated)
+        outlook = outlooks[forecast.subject]
         with settings.graph() as graph:
             count = ask(graph, WHIP_COUNT, {"bill": forecast.subject})
+            path = ask(graph, "path", {"bill": forecast.subject})
     if as_json:
         result = {
             "legislature": LEGISLATURE,
             "files": generated.folder,
             "forecast": msgspec.to_builtins(forecast),
+            "outlook": msgspec.to_builtins(outlook),
+            "path": path.rows,
         }
         print_json(result | {"whip_count": count.rows, "cypher": count.standalone_cypher()})
     else:
+        say(f"\nThe path so far of {forecast.subject}, a fictional bill\n", style="bold")
+        print_table(path.rows, ["date", "action", "stage"])
+        say()
+        show_outlook(outlook)
         _print(forecast, count)
 
 
@@ -60,15 +74,25 @@ def _load(settings: Settings, size: Size, seed: int) -> Generated:
     folder = settings.home / "demo-files"
     shutil.rmtree(folder, ignore_errors=True)
     generated = generate(folder, size, seed)
-    note(f"1/4 Generated a fictional legislature with {generated.roll_calls:,} roll calls in {folder}")
+    note(f"1/5 Generated a fictional legislature with {generated.roll_calls:,} roll calls in {folder}")
     with settings.graph() as graph:
         if LEGISLATURE in legislatures(graph):
             forget_legislature(settings, LEGISLATURE)
         report = ingest_paths(graph, [folder], legislature=LEGISLATURE)
     if report.rejections:
         raise JobError(f"a generated file was rejected: {report.rejections[0]}")
-    note(f"2/4 Ingested {report.files_read:,} files with {report.votes_written:,} member votes")
+    note(f"2/5 Ingested {report.files_read:,} files with {report.votes_written:,} member votes")
     return generated
+
+
+def _outlooks(settings: Settings) -> dict[str, Outlook]:
+    """Train, and give every live bill its outlook."""
+    with progress("Training") as update:
+        request = TrainRequest(model="outlook", legislature=LEGISLATURE)
+        run = train(settings, request, lambda step, done, total: update("Training", done, total))
+    made = predict_outlooks(settings, OutlookRequest(legislature=LEGISLATURE)).outlooks
+    note(f"3/5 Trained {run.id} on a worker, and wrote outlooks for {len(made)} live bills")
+    return {outlook.bill: outlook for outlook in made}
 
 
 def _forecast(settings: Settings, generated: Generated) -> Forecast:
@@ -76,27 +100,29 @@ def _forecast(settings: Settings, generated: Generated) -> Forecast:
     with progress("Training") as update:
         request = TrainRequest(model="whip", legislature=LEGISLATURE, until=_TRAINED_UNTIL)
         run = train(settings, request, lambda step, done, total: update("Training", done, total))
-    note(f"3/4 Trained {run.id} on a worker, up to {_TRAINED_UNTIL}")
+    note(f"4/5 Trained {run.id} on a worker, up to {_TRAINED_UNTIL}")
     start, end = _BACKTEST
     backtest = predict(settings, PredictRequest(model="whip", legislature=LEGISLATURE, start=start, end=end))
     ahead = [
         predict(settings, PredictRequest(model="whip", bill=bill)).forecasts[0]
         for bill in generated.pending_bills
     ]
-    note(f"4/4 Wrote forecasts for {len(backtest.forecasts)} later roll calls and {len(ahead)} pending bills")
+    note(f"5/5 Wrote forecasts for {len(backtest.forecasts)} later roll calls and {len(ahead)} pending bills")
     return min(ahead, key=lambda forecast: abs((forecast.p_pass or 0) - 0.5))
 
 
 def _print(forecast: Forecast, count: Table) -> None:
-    say(f"\nPredicted whip count for {forecast.subject}, a fictional bill: {forecast.title}\n", style="bold")
+    say(f"\nPredicted whip count for {forecast.subject}, if it comes to a vote\n", style="bold")
     print_table(count.rows)
     say(
         f"\nExpected yes votes: {forecast.expected_yes:.0f} of {forecast.members} "
-        f"(90% interval {forecast.low} to {forecast.high}). Chance of passing: {forecast.p_pass:.0%}."
+        f"(90% interval {forecast.low} to {forecast.high}). "
+        f"Chance of passing, if it comes to a vote: {chance(forecast.p_pass or 0)}."
     )
     say("\nThe Cypher behind the table, which `whipgraph query` runs as it stands:\n", style="bold")
     say(count.standalone_cypher(), style="cyan")
     say("\nNext (after `make demo`, run `source .venv/bin/activate` first):", style="bold")
+    say(f"  whipgraph query upcoming --legislature {LEGISLATURE}")
     say(f"  whipgraph query swing-members --param question={forecast.subject}")
     say("  whipgraph serve            browse it")
     say("  whipgraph forget demo      take the demo out of the graph")

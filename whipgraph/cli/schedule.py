@@ -54,7 +54,10 @@ def add(
     since: Since = None,
     assignments: Assignments = None,
     holdout: Annotated[
-        int, typer.Option(min=1, help="The latest roll calls, on which a new run must be no worse.")
+        int,
+        typer.Option(
+            min=1, help="The latest roll calls, on which a new run of a vote model must be no worse."
+        ),
     ] = _USUAL.holdout,
     pending: Annotated[
         int, typer.Option(min=0, help="The most bills and motions to forecast.")

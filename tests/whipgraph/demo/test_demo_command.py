@@ -36,6 +36,8 @@ def test_the_demo_replaces_an_earlier_one_answers_the_cookbook_and_leaves_other_
     forecast = result["forecast"]
     assert sum(row["members"] for row in result["whip_count"]) == forecast["members"] == 20
     assert forecast["low"] <= forecast["expected_yes"] <= forecast["high"]
+    assert [row["stage"] for row in result["path"]][-1] == result["outlook"]["stage"] == "committee"
+    assert result["outlook"]["bill"] == forecast["subject"] and 0 < result["outlook"]["p_enacted"] < 1
     assert graph.read(result["cypher"]) == result["whip_count"]
 
     [last] = graph.read("MATCH (:Forecast)-[:FOR]->(r:RollCall) RETURN max(r.id) AS roll_call")

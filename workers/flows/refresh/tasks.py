@@ -9,10 +9,10 @@ from pathlib import Path
 from celery import chain, chord
 from celery.canvas import Signature
 
-from graphstore.forecasts import subjects
 from graphstore.operations import runs
 from graphstore.operations.runs import Run
 from graphstore.operations.schedules import Plan
+from graphstore.upcoming import open_motions, upcoming_bills
 from learners.model import task_of
 from workers.engine.tasks import Job, task
 from workers.flows.fetch import download_latest
@@ -87,11 +87,14 @@ def ingest(job: Job, legislature: str, paths: list[str]) -> Report:
 @task("find-pending")
 def find_pending(job: Job, legislature: str, model: str, limit: int) -> Report | Signature:
     current = runs.current(job.graph, model, legislature)
-    measures = tuple(subjects.pending(job.graph, legislature, limit))
-    if not current or not measures:
+    if not current:
+        return Report()
+    motions = open_motions(job.graph, legislature, limit)
+    measures = (*motions, *(one.bill for one in upcoming_bills(job.graph, legislature, limit - len(motions))))
+    if not measures:
         return Report()
     request = PredictRequest(
-        model=model, legislature=legislature, run=current[0].id, measures=measures, lenient=True
+        model=model, legislature=legislature, run=current[0].id, measures=measures, kind="next", lenient=True
     )
     return forecast_steps(request) | count_forecasts.s(model=model, pending=len(measures))
 
