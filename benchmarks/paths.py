@@ -22,11 +22,14 @@ from workers.settings import Settings
 #: By congress and series.
 Counts = dict[tuple[int, str], tuple[int, ...]]
 
-COLUMNS = ("introduced", "passed_first_chamber", "enacted")
+COLUMNS = ("introduced", "reported_ordered_or_discharged", "passed_first_chamber", "enacted")
 # Bills that only other sources name have no actions.
 _BILLS = """
 MATCH (b:Bill {legislature: 'us'}) WHERE EXISTS { (b)-[:HAD]->() }
-RETURN collect([b.id, b.passed_first_chamber IS NOT NULL, b.stage = 'enacted'])
+RETURN collect([
+  b.id, EXISTS { (b)-[:HAD]->(a) WHERE a.event IN ['reported', 'ordered-reported', 'discharged'] },
+  b.passed_first_chamber IS NOT NULL, b.stage = 'enacted'
+])
 """
 
 
