@@ -1,4 +1,4 @@
-"""The time that `train outlook` and `predict outlook` take from the command line, with workers and write-back.
+"""How long `train outlook` and `predict outlook` take from the command line, with workers and write-back.
 
     python -m benchmarks.outlooks [--session 119] [--until 2019-01-02] [--as-of DATE]
 
