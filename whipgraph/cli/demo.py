@@ -104,7 +104,7 @@ def _forecast(settings: Settings, generated: Generated) -> Forecast:
     start, end = _BACKTEST
     backtest = predict(settings, PredictRequest(model="whip", legislature=LEGISLATURE, start=start, end=end))
     ahead = [
-        predict(settings, PredictRequest(model="whip", bill=bill)).forecasts[0]
+        predict(settings, PredictRequest(model="whip", bill=bill, kind="next")).forecasts[0]
         for bill in generated.pending_bills
     ]
     note(f"5/5 Wrote forecasts for {len(backtest.forecasts)} later roll calls and {len(ahead)} pending bills")

@@ -13,7 +13,8 @@ _PAGE_OF_LABEL = {"RollCall": "roll-call", "Legislator": "member", "Run": "model
 PREDICTIONS = {
     "p_yes": "Predicted chance of yes",
     "p_vote": "Predicted chance of voting",
-    "p_pass": "Predicted chance of passing",
+    "p_pass": "Predicted chance of passing, if it comes to a vote",
+    "p_hurdle": "Predicted chance at that hurdle",
     "p_against": "Predicted chance against",
     "p_committee": "Predicted chance of leaving committee",
     "p_floor": "Predicted chance of a floor vote",

@@ -1,5 +1,7 @@
 """Checks that several flows' requests share."""
 
+from collections.abc import Mapping
+
 from graphstore.connection import Graph
 from graphstore.export import legislatures
 from learners.model import MODELS
@@ -31,6 +33,12 @@ def only_legislature(names: list[str]) -> str:
 def check_model(model: str) -> None:
     if model not in MODELS:
         raise RequestError(f"unknown model {model!r}: choose from {', '.join(MODELS)}")
+
+
+def refuse(model: str, options: Mapping[str, object]) -> None:
+    """``options`` are those that mean nothing to the model, by flag. None and False count as not given."""
+    if given := [flag for flag, value in options.items() if value is not None and value is not False]:
+        raise RequestError(f"{model} takes no {' or '.join(given)}")
 
 
 def check_seed(seed: int) -> None:

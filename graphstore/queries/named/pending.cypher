@@ -1,7 +1,8 @@
 // Current forecasts of votes that have not happened, the latest first.
 // Left out: motions that the chamber has dealt with, bills that are enacted, dead or blocked, and a chamber that
 // has done with a bill. p_pass is the chance of passing if it comes to a vote, and p_floor_soon, from the bill's
-// outlook, the chance that it does within 30 days.
+// outlook, the chance that it does within 30 days. hurdle is the vote that the bill faced next, and p_hurdle the
+// chance of that one.
 //
 // $legislature: legislature?  Only this legislature.
 // $model: model?              Only this model.
@@ -24,5 +25,6 @@ WHERE b.stage IS NULL OR NOT b.blocked AND NOT coalesce(lapsed, false) AND CASE
 RETURN f.subject AS question, left(f.title, 200) AS title, f.chamber AS chamber, f.kind AS kind,
        f.threshold AS threshold, round(f.expected_yes, 1) AS expected_yes, f.low AS low, f.high AS high,
        f.p_pass AS p_pass, f.model AS model, f.made_at AS made_at, f.id AS forecast, b.stage AS stage,
-       [(b)<-[:FOR]-(o) WHERE o:Outlook AND o.current | o.p_floor_soon][0] AS p_floor_soon
+       [(b)<-[:FOR]-(o) WHERE o:Outlook AND o.current | o.p_floor_soon][0] AS p_floor_soon,
+       f.hurdle AS hurdle, f.p_hurdle AS p_hurdle
 ORDER BY made_at DESC, question LIMIT $limit

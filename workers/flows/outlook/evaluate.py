@@ -13,7 +13,7 @@ from workers import snapshots
 from workers.engine.client import follow, submit
 from workers.engine.queues import TRAIN_QUEUE
 from workers.engine.tasks import Job, task
-from workers.errors import JobError, RequestError
+from workers.errors import JobError
 from workers.flows.checks import choose_legislature
 from workers.flows.evaluate import EvaluateRequest, record_done
 from workers.flows.export import Exported, export
@@ -25,8 +25,6 @@ def evaluate(
     settings: Settings, request: EvaluateRequest, age: int = 0, progress: Progress = no_progress
 ) -> Run:
     """Each bill is scored as known ``age`` days after its first. The run's ``metrics`` hold the scores."""
-    if request.rolling or request.scope:
-        raise RequestError(f"{request.model} scores the bills of one range: it takes no --rolling or --scope")
     with settings.graph() as graph:
         legislature = choose_legislature(graph, request.legislature)
         last = last_action_day(graph, legislature, request.end)

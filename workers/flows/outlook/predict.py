@@ -12,7 +12,8 @@ from graphstore.operations import runs
 from graphstore.operations.runs import Run
 from graphstore.outlooks import CHANCES, Outlook
 from learners.model import Progress, no_progress
-from learners.tasks.member_vote.draft import ask_draft
+from learners.tasks.member_vote.draft import with_draft
+from learners.view import View
 from workers import snapshots
 from workers.engine.client import follow, submit
 from workers.engine.tasks import Job, task
@@ -94,26 +95,35 @@ def write_outlooks(job: Job, snapshot: Exported, request: OutlookRequest) -> Wri
 def _predicted(job: Job, run: Run, snapshot: str, request: OutlookRequest) -> pd.DataFrame:
     from learners.tasks.bill_outcome import forecasting  # slow to import, and only this task needs it
 
-    view, bills = snapshots.view(job.storage, snapshot), [request.bill] if request.bill else None
+    view, bill = snapshots.view(job.storage, snapshot), request.bill
+    view = view.dated() if request.is_backtest else view
     if request.draft:
-        view, question = ask_draft(view, request.draft, request.day, request.chamber)
-        bills = question["measure"].tolist()
-    found = forecasting.outlooks(trained_model(job.storage, run), view, request.day, job.workspace(), bills)
+        view, bill = with_draft(view, request.draft, request.day)
+        _check_origin(view, bill, request.chamber)
+    model = trained_model(job.storage, run)
+    found = forecasting.outlooks(model, view, request.day, job.workspace(), [bill] if bill else None)
     known = view.docket.bills.set_index("id")
     if request.session:
         return found[found["bill"].map(known["session"]) == request.session]
-    return found.assign(title=found["bill"].map(known["title"])) if bills else found
+    return found.assign(title=found["bill"].map(known["title"])) if bill else found
+
+
+def _check_origin(view: View, bill: str, chamber: str | None) -> None:
+    origin = view.docket.bills.set_index("id").at[bill, "chamber"]
+    if origin is None and len(view.docket.chambers) > 1:
+        raise JobError("say where the draft begins: give it a sponsor, or name a --chamber")
+    if chamber and origin not in (None, chamber):
+        raise JobError(f"the draft begins in {origin}, not {chamber}. Its outlook covers both chambers")
 
 
 def _as_outlooks(run: Run, request: OutlookRequest, found: pd.DataFrame) -> list[Outlook]:
-    is_past = request.day < request.today
     shared = {
         "legislature": run.legislature,
         "run": run.id,
-        "mode": "draft" if request.draft else "backtest" if is_past else "ahead",
+        "mode": "draft" if request.draft else "backtest" if request.is_backtest else "ahead",
         "as_of": request.day,
         "checked": request.day,
-        "in_sample": is_past and run.last_trained is not None and request.day <= run.last_trained,
+        "in_sample": request.is_backtest and run.last_trained is not None and request.day <= run.last_trained,
     }
     # Only a stage that is reached may show as certain.
     chances = found[list(CHANCES)]

@@ -24,7 +24,7 @@ class OutlookRequest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=Tr
     draft: Draft | None = None
     legislature: str | None = None
     run: str | None = None
-    #: Where a draft begins.
+    #: Where a draft begins, if it has no sponsor to show that.
     chamber: str | None = None
     #: A morning in the past, for a backtest.
     as_of: dt.date | None = None
@@ -42,6 +42,10 @@ class OutlookRequest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=Tr
     def day(self) -> dt.date:
         return self.as_of or self.today
 
+    @property
+    def is_backtest(self) -> bool:
+        return self.day < self.today
+
 
 def resolved(graph: Graph, request: OutlookRequest) -> tuple[Run, OutlookRequest]:
     """The run to use, and the request with ids for all that was typed or left open."""
@@ -56,13 +60,14 @@ def resolved(graph: Graph, request: OutlookRequest) -> tuple[Run, OutlookRequest
     run = run or current_run(graph, request.model, named.legislature if named else legislature)
     if legislature not in (None, run.legislature):
         raise RequestError(f"run {run.id} is of {run.legislature}, not {legislature}")
-    chamber = request.chamber or (draft.chamber if draft else None)
+    typed = request.chamber or (draft.chamber if draft else None)
+    chamber = resolve.listed(graph, "Chamber", typed, run.legislature).id if typed else None
     return run, replace(
         request,
         run=run.id,
         legislature=run.legislature,
         bill=bill.id if bill and not draft else None,
         session=session.id if session else None,
-        draft=draft and replace(draft, bill=bill.id if bill else None),
-        chamber=resolve.listed(graph, "Chamber", chamber, run.legislature).id if chamber else None,
+        draft=draft and replace(draft, bill=bill.id if bill else None, chamber=chamber),
+        chamber=request.chamber and chamber,
     )

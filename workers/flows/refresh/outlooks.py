@@ -68,8 +68,9 @@ def _scores(job: Job, contest: Contest, name: str) -> dict[str, Any]:
     if contest.holder is None:
         return {}
     assert contest.challenger.trained_until
-    known, view = snapshots.shared(job.storage, name), snapshots.view(job.storage, name)
-    votes = known.actions[known.actions["event"].isin(FLOOR_VOTES)]
+    view = snapshots.view(job.storage, name).dated()
+    votes = view.docket.steps[view.docket.steps["event"].isin(FLOOR_VOTES)]
+    votes = votes.assign(bill=view.docket.bills["id"].to_numpy()[votes["bill"]])
     mornings = [contest.challenger.trained_until + _DAY + _MONTH * month for month in range(_MONTHS_HELD_OUT)]
     scores = {}
     for key, run in (("holdout", contest.challenger), ("holdout_of_current", contest.holder)):
