@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from learners.model import task_of
 from whipgraph.cli.common import Json, Legislature, date_option, started
 from whipgraph.cli.jobs import (
     Assignments,
@@ -61,3 +62,6 @@ def train(
         say(f"Queued run {run.id}. Follow it with `whipgraph runs {run.id} --follow`.")
     else:
         show_run(run)
+        if task_of(model) == "bill_outcome":
+            command = f"whipgraph predict {model} --legislature {run.legislature}"
+            say(f"\n`{command}` gives every live bill its outlook by this run.")

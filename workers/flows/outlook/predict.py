@@ -1,16 +1,19 @@
 """Export, work out the outlooks, and store those that have moved."""
 
+import datetime as dt
 import secrets
 from typing import Any
 
 import msgspec
 import pandas as pd
 from celery.canvas import Signature
+from msgspec.structs import replace
 
 from graphstore import outlooks as store
 from graphstore.operations import runs
 from graphstore.operations.runs import Run
 from graphstore.outlooks import CHANCES, Outlook
+from graphstore.upcoming import last_action_day
 from learners.model import Progress, no_progress
 from learners.tasks.member_vote.draft import with_draft
 from learners.view import View
@@ -27,6 +30,9 @@ from workers.weights import trained_model
 #: When many bills are asked about at once, a chance that changes by no more than this has not moved.
 TOLERANCE = 0.005
 _DIGITS = 4
+_DAY = dt.timedelta(days=1)
+#: A longer silence of a whole legislature may be only a gap in what was loaded.
+_QUIET = dt.timedelta(days=30)
 
 
 class OutlookResult(msgspec.Struct, frozen=True, kw_only=True):
@@ -45,6 +51,7 @@ class Written(msgspec.Struct, frozen=True):
     created: int
     #: That of a draft, or of a bill that is no longer live.
     unstored: list[Outlook]
+    warnings: list[str]
 
 
 def predict(settings: Settings, request: OutlookRequest, progress: Progress = no_progress) -> OutlookResult:
@@ -54,6 +61,7 @@ def predict(settings: Settings, request: OutlookRequest, progress: Progress = no
         warnings = unread(graph, run.legislature)
         written = msgspec.convert(follow(settings, job, progress), Written)
         found = store.read(graph, written.stored) + written.unstored
+    warnings += written.warnings
     if not found:
         hint = "" if request.as_of else ": --as-of DATE gives the outlooks of an earlier day"
         raise JobError(f"no bill of {request.session or run.legislature} is live on {request.day}{hint}")
@@ -85,11 +93,24 @@ def write_outlooks(job: Job, snapshot: Exported, request: OutlookRequest) -> Wri
     assert request.run
     run = runs.named(job.graph, request.run)
     job.progress("predicting", 0, 0)
+    last = last_action_day(job.graph, run.legislature, request.today)
+    if last == request.today and not request.as_of:  # only tomorrow's morning knows what today brought
+        request = replace(request, today=last + _DAY)
     made = _as_outlooks(run, request, _predicted(job, run, snapshot.name, request))
+    warnings = _warn_of_silence(last, request.day) if any(outlook.live for outlook in made) else []
     if request.draft or not all(outlook.live for outlook in made):
-        return Written([], 0, made)
+        return Written([], 0, made, warnings)
     job.progress("writing back", 0, 0)
-    return Written(*store.publish(job.graph, made, None if request.bill else TOLERANCE), [])
+    return Written(*store.publish(job.graph, made, None if request.bill else TOLERANCE), [], warnings)
+
+
+def _warn_of_silence(last_action: dt.date | None, day: dt.date) -> list[str]:
+    if last_action is None or day - last_action <= _QUIET:
+        return []
+    return [
+        f"the last action that is loaded is of {last_action}, and the chances suppose that nothing happened in "
+        f"the {(day - last_action).days} days since. Load newer files, or give --as-of {last_action + _DAY}"
+    ]
 
 
 def _predicted(job: Job, run: Run, snapshot: str, request: OutlookRequest) -> pd.DataFrame:

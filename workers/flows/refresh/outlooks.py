@@ -95,4 +95,5 @@ def refresh_outlooks(job: Job, legislature: str, model: str) -> Report | Signatu
 
 @task("count-outlooks")
 def count_outlooks(job: Job, written: Written, model: str) -> Report:
-    return Report([f"{model}: {written.created} new outlooks for {len(written.stored)} live bills"])
+    counts = f"{model}: {written.created} new outlooks for {len(written.stored)} live bills"
+    return Report([counts, *(f"{model}: warning: {warning}" for warning in written.warnings)])
