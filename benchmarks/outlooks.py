@@ -3,7 +3,7 @@
     python -m benchmarks.outlooks [--session 119] [--until 2019-01-02]
 
 It uses the graph in WHIPGRAPH_HOME, which must hold us/all-bills. Give it a home that you can throw away: it
-drops the stored snapshots, restarts the worker, and leaves a current run whose outlooks are dated in the past.
+drops the snapshots, restarts the worker, and leaves a current run whose outlooks are dated in the past.
 """
 
 import argparse
@@ -21,7 +21,7 @@ from typing import Any
 
 import psutil
 
-from graphstore.upcoming import last_action_day
+from graphstore.upcoming import last_action_day, upcoming_bills
 from whipgraph import services
 from workers.flows.outlook.predict import predict
 from workers.flows.outlook.request import OutlookRequest
@@ -87,11 +87,12 @@ def main() -> None:
 
     with settings.graph() as graph:
         last = last_action_day(graph, "us", dt.date.today())
+        as_of = [] if upcoming_bills(graph, "us", 1) else ["--as-of", str(last)]
     assert last
     settings = cold(settings)
     for name in ("predict, with its export", "predict again"):
         with timed(settings, name):
-            result = whipgraph("predict", "outlook", "--session", asked.session, "--as-of", str(last))
+            result = whipgraph("predict", "outlook", "--session", asked.session, *as_of)
         print(f"  {result['created']:,} new, {result['unchanged']:,} unchanged")
 
     for before in reversed(range(_NIGHTS)):

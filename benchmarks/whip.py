@@ -9,7 +9,7 @@ import time
 
 import psutil
 
-from graphstore.forecasts.subjects import pending
+from graphstore.upcoming import upcoming_bills
 from whipgraph.services import ensure
 from workers.engine.processes import live_workers
 from workers.flows.predict.client import predict
@@ -35,7 +35,7 @@ def main() -> None:
     print(f"by step: {run.timings}")
 
     with settings.graph() as graph:
-        bills = [bill for bill in pending(graph, "us", 100) if bill.startswith("us:h")][: BILLS + 1]
+        bills = [bill for bill in upcoming_bills(graph, "us", 100) if bill.startswith("us:h")][: BILLS + 1]
     seconds = []
     for bill in bills:
         start = time.perf_counter()

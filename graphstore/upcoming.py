@@ -1,7 +1,6 @@
 """The bills and motions that are coming to a vote, for schedules to forecast."""
 
 import datetime as dt
-from typing import NamedTuple
 
 from graphstore.connection import Graph
 from graphstore.forecasts.subjects import last_roll_call_day
@@ -10,17 +9,11 @@ from graphstore.queries.answer import ask
 _LONGEST = 600.0
 
 
-class Coming(NamedTuple):
-    bill: str
-    #: The id of the chamber that votes next, if that is known.
-    chamber: str | None
-
-
-def upcoming_bills(graph: Graph, legislature: str, limit: int) -> list[Coming]:
+def upcoming_bills(graph: Graph, legislature: str, limit: int) -> list[str]:
     """The first of ``query upcoming``, less those that are blocked."""
     params = {"legislature": legislature, "limit": limit, "blocked": "no"}
     rows = ask(graph, "upcoming", params, timeout=_LONGEST).rows
-    return [Coming(row["bill"], row["chamber"]) for row in rows]
+    return [row["bill"] for row in rows]
 
 
 def open_motions(graph: Graph, legislature: str, limit: int) -> list[str]:

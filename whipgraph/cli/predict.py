@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from workers.flows.outlook.request import OutlookRequest
 
 from graphstore.connection import Row
 from graphstore.forecasts import Forecast
@@ -19,6 +18,7 @@ from whipgraph.cli.common import Json, Legislature, date_option, started
 from whipgraph.cli.jobs import ModelName, following, print_records
 from whipgraph.cli.output import print_table, say, warn
 from workers.flows.checks import check_model, refuse
+from workers.flows.outlook.request import OutlookRequest
 from workers.flows.predict import client
 from workers.flows.predict.request import PredictRequest
 

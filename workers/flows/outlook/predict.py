@@ -2,9 +2,11 @@
 
 import datetime as dt
 import secrets
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
+import numpy as np
 import pandas as pd
 from celery.canvas import Signature
 from msgspec.structs import replace
@@ -96,30 +98,37 @@ def write_outlooks(job: Job, snapshot: Exported, request: OutlookRequest) -> Wri
     last = last_action_day(job.graph, run.legislature, request.today)
     if last == request.today and not request.as_of:  # only tomorrow's morning knows what today brought
         request = replace(request, today=last + _DAY)
-    made = _as_outlooks(run, request, _predicted(job, run, snapshot.name, request))
-    warnings = _warn_of_silence(last, request.day) if any(outlook.live for outlook in made) else []
+    view = snapshots.view(job.storage, snapshot.name)
+    made = _as_outlooks(run, request, _predicted(job, run, view, request))
+    warnings = list(_caveats(view, request, last, [outlook.bill for outlook in made if outlook.live]))
     if request.draft or not all(outlook.live for outlook in made):
         return Written([], 0, made, warnings)
     job.progress("writing back", 0, 0)
     return Written(*store.publish(job.graph, made, None if request.bill else TOLERANCE), [], warnings)
 
 
-def _warn_of_silence(last_action: dt.date | None, day: dt.date) -> list[str]:
-    if last_action is None or day - last_action <= _QUIET:
-        return []
-    return [
-        f"the last action that is loaded is of {last_action}, and the chances suppose that nothing happened in "
-        f"the {(day - last_action).days} days since. Load newer files, or give --as-of {last_action + _DAY}"
-    ]
+def _caveats(view: View, request: OutlookRequest, last: dt.date | None, live: list[str]) -> Iterator[str]:
+    """What the model was not shown about the ``live`` bills. ``last`` is the day of the last action."""
+    if live and last and request.day - last > _QUIET:
+        yield (
+            f"no action after {last} is loaded, so the chances suppose that nothing has happened for "
+            f"{(request.day - last).days} days. If something has, they are too low: load newer files"
+        )
+    if request.is_backtest:
+        signed = view.docket.signatures
+        if count := np.isin(view.docket.numbers(live), signed.loc[signed["undated"], "bill"]).sum():
+            yield (
+                f"this backtest sees no cosponsors on {count:,} of its bills, since their source gives no "
+                "dates for them. Those bills' chances are likely to be too low"
+            )
 
 
-def _predicted(job: Job, run: Run, snapshot: str, request: OutlookRequest) -> pd.DataFrame:
+def _predicted(job: Job, run: Run, view: View, request: OutlookRequest) -> pd.DataFrame:
     from learners.tasks.bill_outcome import forecasting  # slow to import, and only this task needs it
 
-    view, bill = snapshots.view(job.storage, snapshot), request.bill
-    view = view.dated() if request.is_backtest else view
+    view, bill = view.dated() if request.is_backtest else view, request.bill
     if request.draft:
-        view, bill = with_draft(view, request.draft, request.day)
+        view, bill = with_draft(view, request.draft, request.day, request.draft.chamber)
         _check_origin(view, bill, request.chamber)
     model = trained_model(job.storage, run)
     found = forecasting.outlooks(model, view, request.day, job.workspace(), [bill] if bill else None)

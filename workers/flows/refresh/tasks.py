@@ -90,7 +90,7 @@ def find_pending(job: Job, legislature: str, model: str, limit: int) -> Report |
     if not current:
         return Report()
     motions = open_motions(job.graph, legislature, limit)
-    measures = (*motions, *(one.bill for one in upcoming_bills(job.graph, legislature, limit - len(motions))))
+    measures = (*motions, *upcoming_bills(job.graph, legislature, limit - len(motions)))
     if not measures:
         return Report()
     request = PredictRequest(
