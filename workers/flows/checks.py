@@ -4,6 +4,8 @@ from collections.abc import Mapping
 
 from graphstore.connection import Graph
 from graphstore.export import legislatures
+from graphstore.operations import runs
+from graphstore.operations.runs import Run
 from learners.model import MODELS
 from workers.errors import JobError, RequestError
 
@@ -39,6 +41,22 @@ def refuse(model: str, options: Mapping[str, object]) -> None:
     """``options`` are those that mean nothing to the model, by flag. None and False count as not given."""
     if given := [flag for flag, value in options.items() if value is not None and value is not False]:
         raise RequestError(f"{model} takes no {' or '.join(given)}")
+
+
+def named_run(graph: Graph, id: str, model: str) -> Run:
+    run = runs.named(graph, id)
+    if run.model != model:
+        raise RequestError(f"run {run.id} is of {run.model}, not {model}")
+    runs.check_usable(run)
+    return run
+
+
+def current_run(graph: Graph, model: str, legislature: str | None) -> Run:
+    found = {run.legislature: run for run in runs.current(graph, model, legislature)}
+    if not found:
+        where = f" --legislature {legislature}" if legislature else ""
+        raise JobError(f"{model} has no trained run yet: run `whipgraph train {model}{where}`")
+    return found[only_legislature(list(found))]
 
 
 def check_seed(seed: int) -> None:

@@ -14,6 +14,7 @@ from graphstore.operations.schedules import Plan
 from graphstore.queries.answer import ask
 from graphstore.stored import now
 from tests.graphstore.contents import contents, rows
+from tests.learners.quick import quick_options
 from tests.whipgraph.explorer.test_pages import get, table, words
 from whipgraph import services
 from whipgraph.explorer.app import create_app
@@ -27,6 +28,7 @@ from workers.flows.refresh.outlooks import last_training_day
 from workers.flows.train import TrainRequest, train
 from workers.weights import prune_run
 
+QUICK = quick_options("outlook", None)
 UNTIL = dt.date(2023, 1, 4)
 CURRENT = "MATCH (:Run {current: true})-[:MADE]->(:Outlook {current: true})-[:FOR]->(b:Bill) RETURN b.id"
 
@@ -40,7 +42,7 @@ def trained(session_settings, generated, tmp_path_factory):
         graph.clear()
         ingest_paths(graph, [folder], legislature="demo", strict=True)
         unranked = ask(graph, "upcoming", {"limit": "all"}).rows
-        run = train(settings, TrainRequest(model="outlook", until=UNTIL))
+        run = train(settings, TrainRequest(model="outlook", until=UNTIL, options=QUICK))
         yield settings, graph, run, folder, unranked
 
 

@@ -11,8 +11,7 @@ from graphstore.queries import resolve
 from graphstore.stored import now
 from learners.tasks.member_vote.draft import Draft
 from workers.errors import RequestError
-from workers.flows.checks import choose_legislature
-from workers.flows.predict.request import current_run, named_run
+from workers.flows.checks import choose_legislature, current_run, named_run
 
 
 class OutlookRequest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
