@@ -90,6 +90,9 @@ def show_run(run: Run) -> None:
             say(f"  {name}: {value}")
     if scores := list(_scores(run.metrics)):
         print_table(scores, [name for name in scores[0] if any(row[name] is not None for row in scores)])
+    if run.origin != "evaluate":
+        for text in run.metrics.get("notes", ()):
+            say(text)
 
 
 def _list(found: list[Run]) -> None:

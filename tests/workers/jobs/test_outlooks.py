@@ -14,11 +14,10 @@ from graphstore.operations.schedules import Plan
 from graphstore.queries.answer import ask
 from graphstore.stored import now
 from tests.graphstore.contents import contents, rows
-from tests.learners.quick import quick_options
 from tests.whipgraph.explorer.test_pages import get, table, words
 from whipgraph import services
 from whipgraph.explorer.app import create_app
-from workers.backups import restore_backup, save_backup
+from workers.backups import forget_legislature, restore_backup, save_backup
 from workers.errors import JobError, RequestError
 from workers.flows.ingest import ingest_paths
 from workers.flows.outlook.predict import predict
@@ -28,7 +27,7 @@ from workers.flows.refresh.outlooks import last_training_day
 from workers.flows.train import TrainRequest, train
 from workers.weights import prune_run
 
-QUICK = quick_options("outlook", None)
+QUICK = {"trees": 30, "epochs": 0}
 UNTIL = dt.date(2023, 1, 4)
 CURRENT = "MATCH (:Run {current: true})-[:MADE]->(:Outlook {current: true})-[:FOR]->(b:Bill) RETURN b.id"
 
@@ -102,14 +101,14 @@ def test_a_bills_page_shows_its_path_and_outlook_until_it_is_enacted(trained, ge
     assert bill in [row["Bill"] for row in table(get(site, "/"), "Upcoming bills")]
     assert "Leaves committee" in cli("predict", "outlook", "--bill", "H.R. 31 (119th)").stdout
 
-    yesterday = now().date() - dt.timedelta(days=1)
+    today = now().date()
     news = folder / "news.csv"
-    news.write_text(f"bill_id,date,event\n{bill},{yesterday},passed\n{bill},{yesterday},enacted\n")
+    news.write_text(f"bill_id,date,event\n{bill},{today},passed\n{bill},{today},enacted\n")
     ingest_paths(graph, [news], legislature="demo")
     assert (bill,) not in rows(graph, CURRENT) and not outlooks.current(graph, [bill])
     assert bill not in [row["bill"] for row in ask(graph, "upcoming", {"limit": "all"}).rows]
     page = get(site, f"/bill/{bill}")
-    assert f"Enacted on {yesterday}" in words(page) and not page.find_class("open")
+    assert f"Enacted on {today}" in words(page) and not page.find_class("open")
     settled = asked(settings, bill=bill)
     assert (settled.created, settled.outlooks[0].live, settled.outlooks[0].p_enacted) == (0, False, 1)
 
@@ -161,7 +160,8 @@ def test_what_cannot_be_asked_says_why(trained, cli):
 
 def test_evaluate_scores_each_stage_beside_baselines(trained, cli):
     _, graph, run, *_ = trained
-    scores = cli("evaluate", "outlook", "--until", UNTIL, "--to", "2024-12-31", "--age", 5, "--json").json()
+    asking = ("--until", UNTIL, "--to", "2024-12-31", "--age", 5, "--set", "trees=10", "--set", "epochs=0")
+    scores = cli("evaluate", "outlook", *asking, "--json").json()
     for stage in ("committee", "first_chamber", "enacted"):
         assert {"bills", "auc", "ap", "f1", "brier_skill", "ece", "baselines"} <= set(scores["stages"][stage])
     assert scores["age"] == 5 and runs.current(graph, "outlook") == [run]
@@ -200,11 +200,11 @@ def test_a_schedule_judges_a_challenger_and_outlooks_follow_the_current_run(trai
     assert rows(graph, "MATCH (o:Outlook {run: $run}) RETURN DISTINCT o.mode", run=first.id) == [("ahead",)]
 
 
-def test_a_backup_keeps_outlooks_and_forget_removes_them(trained, cli, tmp_path):
+def test_a_backup_keeps_outlooks_and_forget_removes_them(trained, tmp_path):
     settings, graph, *_ = trained
     before = contents(graph)
     save_backup(settings, tmp_path / "backup.zip")
-    cli("forget", "demo", "--yes")
+    forget_legislature(settings, "demo")
     assert not contents(graph)
     restore_backup(settings, tmp_path / "backup.zip")
     assert contents(graph) == before
