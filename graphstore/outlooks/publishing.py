@@ -18,7 +18,7 @@ UNWIND $bills AS id MATCH (b:Bill {{id: id}})
 RETURN collect([id, [
   (b)<-[:FOR]-(o) WHERE o.run = $run AND o.mode = $mode
     AND (o.latest OR $mode = 'backtest' AND o.as_of = $as_of)
-  | [toString(o.made_at), {", ".join(f"o.{name}" for name in _SAID)}]
+  | [o.made_at.epochMillis, {", ".join(f"o.{name}" for name in _SAID)}]
 ]])
 """
 _CREATE = f"""

@@ -11,11 +11,11 @@ from graphstore.stored import Node
 
 CHANCES = ("p_committee", "p_floor", "p_first_chamber", "p_enacted", "p_floor_soon")
 
-# Days travel as text: the driver is slow to build date objects.
+# Days travel as text and times as seconds: the driver is slow to build date objects.
 _AS_ROWS = """
 RETURN collect(o {
   .*, title: [(o)-[:FOR]->(b) | b.title][0], as_of: toString(o.as_of), checked: toString(o.checked),
-  made_at: toString(o.made_at)
+  made_at: o.made_at.epochMillis / 1000.0
 })
 """
 
@@ -53,7 +53,7 @@ class Outlook(Node, frozen=True, kw_only=True):
 
 def read(graph: Graph, ids: Sequence[str]) -> list[Outlook]:
     [(rows,)] = graph.records(f"UNWIND $ids AS id MATCH (o:Outlook {{id: id}}) {_AS_ROWS}", ids=list(ids))
-    return msgspec.convert(rows, list[Outlook])
+    return msgspec.convert(rows, list[Outlook], strict=False)
 
 
 def current(graph: Graph, bills: Sequence[str]) -> dict[str, Outlook]:
@@ -63,4 +63,4 @@ def current(graph: Graph, bills: Sequence[str]) -> dict[str, Outlook]:
         WHERE o:Outlook AND o.current AND bill.live_until >= date() {_AS_ROWS}
     """
     [(rows,)] = graph.records(cypher, bills=list(bills))
-    return {outlook.bill: outlook for outlook in msgspec.convert(rows, list[Outlook])}
+    return {outlook.bill: outlook for outlook in msgspec.convert(rows, list[Outlook], strict=False)}
