@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import msgspec
+import numpy as np
 import pandas as pd
 
 from graphstore.rules import QuestionRule, Rules
@@ -106,12 +107,28 @@ def table(name: str, rows: pd.DataFrame | Iterable[Mapping[str, Any]] = ()) -> p
     for column, kind in COLUMNS[name].items():
         values = frame[column]
         if kind == _TEXT:
-            frame[column] = values.astype(object).where(values.notna(), None)
+            frame[column] = _texts(values)
         elif kind in ("int64", "bool"):
             frame[column] = values.where(values.notna(), 0).astype(kind)
         else:
             frame[column] = values.astype(kind)
     return frame
+
+
+def _texts(values: pd.Series) -> pd.Series:
+    """Equal texts that come from a file become one object."""
+    if values.dtype == object:
+        return values.where(values.notna(), None)
+    places, distinct = pd.factorize(values)
+    return pd.Series(np.array([*np.asarray(distinct, object), None], object)[places], dtype=object)
+
+
+def _in_use(values: pd.Series) -> pd.Series:
+    """``remove_unused_categories``, which would sort every row."""
+    names = values.cat.categories
+    used = np.zeros(len(names) + 1, bool)
+    used[values.cat.codes] = True
+    return values.cat.set_categories(names[used[:-1]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,8 +173,8 @@ class Snapshot:
         for name, frame in self.tables().items():
             frame = still_open(frame[frame["known"] < day].reset_index(drop=True), day)
             for column in frame.select_dtypes("category"):
-                frame[column] = frame[column].cat.remove_unused_categories()
-            tables[name] = frame
+                frame[column] = _in_use(frame[column])
+            tables[name] = frame if len(frame) else table(name)
         return type(self)(self.legislature, min(as_of, self.as_of), rules=self.rules, **tables)
 
     def save(self, folder: Path) -> str:

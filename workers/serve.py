@@ -1,11 +1,13 @@
 """``python -m workers.serve QUEUE [--beat]``: a worker process that knows every flow."""
 
+import gc
 import importlib
 import logging
 import os
 import sys
 
 from graphstore.connection import GraphError
+from workers.engine.queues import TRAIN_QUEUE
 from workers.engine.supervisor import CANNOT_START, LOG_FORMAT
 from workers.engine.worker import Worker
 from workers.flows.refresh.beat import run_beat
@@ -27,6 +29,9 @@ TASK_MODULES = (
 
 def main(queue: str, *flags: str) -> None:
     logging.basicConfig(level=logging.INFO, format=LOG_FORMAT)
+    if queue != TRAIN_QUEUE:
+        # An export makes millions of small objects, which would be searched for cycles again and again.
+        gc.set_threshold(100_000)
     try:
         for module in TASK_MODULES:
             importlib.import_module(f"workers.flows.{module}")

@@ -74,6 +74,14 @@ def test_nothing_from_its_day_on_changes_a_snapshot(graph, tmp_path):
     assert list(next_day.texts["text"]) == ["Lights lamps.", "Passed with cheers."]
 
 
+def test_a_stored_snapshot_of_everything_cuts_to_the_same_as_an_export(graph, tmp_path):
+    load(graph, [PAST, FUTURE])
+    export(graph, "x", day("2200-01-01")).save(tmp_path / "all")
+    for as_of in (day("2020-03-01"), AS_OF, AS_OF + dt.timedelta(days=1)):
+        cut = Snapshot.load(tmp_path / "all").cut(as_of)
+        assert cut.save(tmp_path / "cut") == export(graph, "x", as_of).save(tmp_path / "exported")
+
+
 def test_the_command_writes_what_can_be_read_back_and_damage_is_noticed(graph, cli, tmp_path):
     load(graph, [PAST, FUTURE])
     written = cli("export", "--until", "2020-05-31", "--out", tmp_path, "--json").json()

@@ -7,7 +7,7 @@ import msgspec
 
 from graphstore import export as store
 from workers.engine.tasks import Job, task
-from workers.snapshots import END_OF_TIME, name_of
+from workers.snapshots import END_OF_TIME, load, name_of
 
 
 class Exported(msgspec.Struct, frozen=True):
@@ -19,14 +19,18 @@ class Exported(msgspec.Struct, frozen=True):
 
 @task("export")
 def export(job: Job, legislature: str, as_of: dt.date | None) -> Exported:
-    """What was known before ``as_of``, or everything."""
+    """What was known before ``as_of``, or everything. A snapshot of everything spares the graph."""
     version = store.data_version(job.graph, legislature)
     if not job.storage.has(name_of(legislature, version, as_of)):
-        job.progress("waiting for the graph", 0, 0)
-        with job.graph.locked():
+        if as_of and job.storage.has(whole := name_of(legislature, version, None)):
             job.progress("exporting", 0, 0)
-            version = store.data_version(job.graph, legislature)
-            snapshot = store.export(job.graph, legislature, as_of or END_OF_TIME)
+            snapshot = load(job.storage, whole).cut(as_of)
+        else:
+            job.progress("waiting for the graph", 0, 0)
+            with job.graph.locked():
+                job.progress("exporting", 0, 0)
+                version = store.data_version(job.graph, legislature)
+                snapshot = store.export(job.graph, legislature, as_of or END_OF_TIME)
         with job.storage.writing(name_of(legislature, version, as_of)) as folder:
             snapshot.save(folder)
     name = name_of(legislature, version, as_of)
