@@ -1,8 +1,9 @@
 """Replays a congress week by week: how many of the first 20 of `query upcoming` got a vote within 30 days?
 
-    python -m benchmarks.upcoming SNAPSHOT [--until 2019-01-02] [--from 2021-01-11] [--to 2022-12-01]
+    python -m benchmarks.upcoming SNAPSHOT WEIGHTS [--until 2019-01-02] [--from 2021-01-11] [--to 2022-12-01]
 
-SNAPSHOT is an export of the whole US corpus. Each ranking sees only what was known on its morning.
+SNAPSHOT is an export of the whole US corpus. WEIGHTS is a folder that keeps the model for the next run. Each
+ranking sees only what was known on its morning.
 """
 
 import argparse
@@ -82,13 +83,17 @@ def week(known: Snapshot, view: View, model: Any, day: pd.Timestamp, workspace: 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("snapshot", type=Path)
+    parser.add_argument("weights", type=Path)
     for name, default in (("until", "2019-01-02"), ("from", "2021-01-11"), ("to", "2022-12-01")):
         parser.add_argument(f"--{name}", default=default, type=dt.date.fromisoformat)
     asked = parser.parse_args()
     known = Snapshot.load(asked.snapshot)
     with tempfile.TemporaryDirectory() as folder:
-        workspace, past = Workspace(Path(folder), Path(folder)), known.cut(asked.until + dt.timedelta(days=1))
-        model = model_class("outlook").fit(View(past), Training(asked.until), workspace)
+        workspace, outlook = Workspace(Path(folder), Path(folder)), model_class("outlook")
+        if not asked.weights.exists():
+            past = View(known.cut(asked.until + dt.timedelta(days=1)))
+            outlook.fit(past, Training(asked.until), workspace).save(asked.weights)
+        model = outlook.load(asked.weights)
         view, days = View(known).dated(), pd.date_range(getattr(asked, "from"), asked.to, freq="7D")
         rows = pd.concat(week(known, view, model, day, workspace) for day in days)
     weeks = rows.groupby(["ranking", "day"], sort=False)[["floor_vote", "roll_call", "chance"]].sum()

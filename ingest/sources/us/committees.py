@@ -44,7 +44,7 @@ _COMMITTEES = {
         ("SSFI", "Finance", r"Finance"),
         ("SSFR", "Foreign Relations", r"Foreign Relations"),
         ("SSGA", "Homeland Security and Governmental Affairs", r"Homeland Security|Governmental Affairs"),
-        ("SSHR", "Health, Education, Labor, and Pensions", r"Health, Ed|HELP|Labor and Human"),
+        ("SSHR", "Health, Education, Labor, and Pensions", r"Health, Education|HELP|Labor and Human"),
         ("SSJU", "Judiciary", r"Judiciary"),
         ("SSRA", "Rules and Administration", r"Rules"),
         ("SSSB", "Small Business and Entrepreneurship", r"Small Business"),

@@ -2,6 +2,7 @@ import datetime as dt
 
 import pytest
 
+from ingest.sources.us import committees
 from ingest.sources.us.events import meaning
 from tests.ingest.us.proceedings import billstatus, data_json, open_states, roster
 from tests.ingest.us.samples import cause, document, write
@@ -74,3 +75,10 @@ def test_a_roster_is_dated_by_its_folder_and_a_vice_chair_is_no_chair(tmp_path):
     (committee,) = document(write(tmp_path / "copy-2013-03-20/membership.yaml", content)).records
     assert (committee.id, committee.listed) == ("us:HSWM", dt.date(2013, 3, 20))
     assert [seat.role for seat in committee.seats] == ["chair", "vice-chair", "ranking-member", "member"]
+
+
+@pytest.mark.parametrize(("code", "name"), committees.NAMES.items())
+def test_every_committee_is_known_by_its_full_name(code, name):
+    words = name.partition(" ")[2].removesuffix(" Committee")
+    text = f"Read twice and referred to the Committee on {words}. (text: CR S512)"
+    assert committees.named_in(text, committees.chamber_of(code)) == (code,)
