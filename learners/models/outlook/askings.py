@@ -11,6 +11,9 @@ from learners.tasks.bill_outcome import milestones
 from learners.tasks.bill_outcome.milestones import NEVER, day_numbers
 from learners.view import View
 
+#: The second of two joined keys is below this.
+PAIRED = 2**20
+
 
 class Tally:
     """Counts events by a key, such as bills by their sponsor. A key below zero is none."""
@@ -28,8 +31,8 @@ class Tally:
 
 
 def joint(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """One key for a pair of keys, of which the second is below 2**20."""
-    return np.where((first < 0) | (second < 0), -1, first.astype(np.int64) * 2**20 + second)
+    """One key for a pair of keys."""
+    return np.where((first < 0) | (second < 0), -1, first.astype(np.int64) * PAIRED + second)
 
 
 def share(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
@@ -92,12 +95,13 @@ class Askings:
 
     @cached_property
     def signatures(self) -> pd.DataFrame:
-        """bill, member, sponsor, undated, and the ``first`` and ``last`` morning on which each counts."""
+        """bill, member, party, sponsor, undated, and the ``first`` and ``last`` morning on which each counts."""
         rows = self.docket.signatures
         sponsor, undated = (rows["role"] == "sponsor").to_numpy(), rows["undated"].to_numpy()
         columns = {
             "bill": rows["bill"].to_numpy(),
             "member": rows["legislator"].cat.codes.to_numpy().astype(np.int64),
+            "party": rows["party"].cat.codes.to_numpy().astype(np.int64),
             "sponsor": sponsor,
             "undated": undated,
             "first": day_numbers(rows["known"]) + ~(sponsor | undated),
@@ -106,11 +110,19 @@ class Askings:
         return pd.DataFrame(columns)
 
     @cached_property
+    def _introducers(self) -> pd.DataFrame:
+        rows = self.signatures[self.signatures["sponsor"]].sort_values(["first", "member"])
+        return rows[rows["first"] <= self.of_first_day[rows["bill"]] + 1].drop_duplicates("bill")
+
+    @cached_property
     def of_sponsor(self) -> np.ndarray:
         """Whoever introduced it."""
-        rows = self.signatures[self.signatures["sponsor"]].sort_values(["first", "member"])
-        rows = rows[rows["first"] <= self.of_first_day[rows["bill"]] + 1].drop_duplicates("bill")
-        return self._by_bill(rows["bill"], rows["member"])
+        return self._by_bill(self._introducers["bill"], self._introducers["member"])
+
+    @cached_property
+    def of_party(self) -> np.ndarray:
+        """That of whoever introduced it."""
+        return self._by_bill(self._introducers["bill"], self._introducers["party"])
 
     @cached_property
     def signers(self) -> pd.DataFrame:

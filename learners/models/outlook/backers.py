@@ -93,7 +93,7 @@ def features(askings: Askings) -> Features:
 def _side(askings: Askings) -> Features:
     blocs, week = askings.blocs, askings.blocs.week
     bloc = blocs.bloc[week, askings.sponsor]
-    yield "side.majority", same(bloc, blocs.majority[week, askings.chamber])
+    yield "side.majority", _in_majority(askings)
     other = np.where((len(askings.chambers) == 2) & (askings.chamber >= 0), 1 - askings.chamber, -1)
     yield "government.other_chamber", same(bloc, blocs.majority[week, other])
     yield "government.executive", same(bloc, blocs.executive[week])
@@ -113,6 +113,8 @@ def _seat(askings: Askings, rosters: Rosters) -> Features:
     unknown = np.where(np.isnan(age) | (sponsor < 0), np.nan, 0)
     own = rosters.seat(every, sponsor, askings.committee)
     yield "seat.power", own["power"].to_numpy() + unknown
+    yield "seat.presumed", _presumed(own["power"].to_numpy(), _in_majority(askings), age) + unknown
+    yield "seat.presumed_sub", _presumed(own["sub"].to_numpy(), _in_majority(askings), age) + unknown
     yield "seat.rank", own["rank"].fillna(99).to_numpy() + unknown
     yield "seat.subcommittee", own["sub"].to_numpy() + unknown
     yield "seat.roster_ended", np.sign(age)
@@ -127,11 +129,21 @@ def _seat(askings: Askings, rosters: Rosters) -> Features:
     yield "sponsor.subcommittee", anywhere["sub"].to_numpy() + unknown
 
 
+def _in_majority(askings: Askings) -> np.ndarray:
+    blocs = askings.blocs
+    return same(blocs.bloc[blocs.week, askings.sponsor], blocs.majority[blocs.week, askings.chamber])
+
+
+def _presumed(power: np.ndarray, majority: np.ndarray, age: np.ndarray) -> np.ndarray:
+    """On a roster that has run out, whoever led their side leads it still, whichever side that now is."""
+    return np.where((age > 0) & (power >= RANKING) & ~np.isnan(majority), RANKING + majority, power)
+
+
 def _cosponsors(askings: Askings, rosters: Rosters) -> Features:
     rows, blocs = askings.signers[~askings.signers["sponsor"]], askings.blocs
     asking, member = rows["asking"].to_numpy(), rows["member"].to_numpy()
     week, sponsor = blocs.week[asking], askings.sponsor[asking]
-    unknown = np.where(_are_given(askings), 0, np.nan)
+    unknown = np.where(cosponsors_given(askings), 0, np.nan)
 
     def count(chosen: np.ndarray | None = None) -> np.ndarray:
         return np.bincount(asking, chosen, len(askings)) + unknown
@@ -165,7 +177,7 @@ def _cosponsors(askings: Askings, rosters: Rosters) -> Features:
     yield "colleagues.subcommittee_ranking", count(sub == RANKING)
 
 
-def _are_given(askings: Askings) -> np.ndarray:
+def cosponsors_given(askings: Askings) -> np.ndarray:
     """Whether any bill of the session is known to have a cosponsor. If none is, having none says nothing."""
     rows = askings.signatures[~askings.signatures["sponsor"]]
     sessions = askings.of_session[rows["bill"]] + 1

@@ -10,9 +10,9 @@ import pandas as pd
 _LOST = {
     "record": (
         *("seat.", "colleagues.", "committee.", "record.here", "referral.", "timing.", "number."),
-        *("action.count", "action.last"),
+        *("company.here", "action.count", "action.last"),
     ),
-    "cosponsors": ("cosponsors.", "parties.", "colleagues."),
+    "cosponsors": ("cosponsors.", "parties.", "colleagues.", "company."),
     "dates of cosponsors": ("cosponsors.lately",),
     "title": ("wording.", "forerunner.", "kin.", "twin.", "rival."),
     "roster": ("seat.", "colleagues.", "sponsor.power", "sponsor.subcommittee", "sponsor.roster_ended"),

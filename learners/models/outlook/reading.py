@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from learners.models.outlook import backers, blanks, kin, progress, records
+from learners.models.outlook import backers, blanks, company, kin, progress, records
 from learners.models.outlook.askings import Askings
 from learners.models.outlook.examples import Lessons
 from learners.models.outlook.titles import Terms, rarity, weighted
@@ -58,6 +58,7 @@ class Reader:
             backers.features(askings),
             progress.features(askings),
             records.features(askings),
+            company.features(askings),
             kin.features(askings, kin.pairs(askings, self._terms[0], self.words)),
             zip(TARGETS, wording.T, strict=True),
         )

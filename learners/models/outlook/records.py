@@ -3,12 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from learners.models.outlook.askings import Askings, Tally, joint, share
+from learners.models.outlook.askings import PAIRED, Askings, Tally, joint, share
 from learners.models.outlook.backers import Features
 from learners.tasks.bill_outcome.milestones import (
     COMMITTEE,
     ENACTED,
     FIRST_CHAMBER,
+    FLOOR,
     MILESTONES,
     fully_listed,
 )
@@ -25,8 +26,13 @@ class Records:
         self._askings = askings
         self._whole = fully_listed(askings.docket.bills) & askings.of_lawmaking & (askings.of_session >= 0)
 
-    def earlier(self, of_key: np.ndarray, key: np.ndarray, session: np.ndarray) -> np.ndarray:
-        """For each ``key``, in the sessions before its own: the bills, then those to reach each milestone."""
+    def earlier(
+        self, of_key: np.ndarray, key: np.ndarray, session: np.ndarray, peers: np.ndarray | None = None
+    ) -> np.ndarray:
+        """For each ``key``, in the sessions before its own: the bills, then those to reach each milestone.
+
+        With ``peers``, a key for each bill, it gives what bills like them did in the same session instead.
+        """
         askings, found = self._askings, np.zeros((len(key), 1 + len(MILESTONES)))
         listed = np.unique(askings.of_session[self._whole])
         for own in np.unique(session[session >= 0]):
@@ -37,6 +43,13 @@ class Records:
             counted = self._whole & (of_key >= 0) & (weights[askings.of_session] > 0)
             days = np.column_stack([askings.of_first_day[counted], askings.of_reached[counted]])
             values = (days < start) * weights[askings.of_session[counted], None]
+            if peers is not None:
+                values = (
+                    pd.DataFrame(values)
+                    .groupby([askings.of_session[counted], peers[counted]])
+                    .transform("mean")
+                    .to_numpy()
+                )
             sums = pd.DataFrame(values).groupby(of_key[counted]).sum()
             found[session == own] = sums.reindex(key[session == own], fill_value=0)
         return found
@@ -76,6 +89,9 @@ def features(askings: Askings) -> Features:
             yield f"{name}_earlier_{MILESTONES[milestone]}", lift(before, then, milestone, prior) + unknown
         for milestone in (COMMITTEE, FIRST_CHAMBER):
             yield f"{name}_lately_{MILESTONES[milestone]}", lift(lately, now, milestone, prior) + unknown
+        onward = [counts[:, 1:] for counts in (before, then, lately, now)]
+        yield f"{name}_onward_earlier", lift(onward[0], onward[1], FLOOR - 1, prior) + unknown
+        yield f"{name}_onward_lately", lift(onward[2], onward[3], FLOOR - 1, prior) + unknown
         yield f"{name}_load", share(lately[:, 0], now[:, 0]) + unknown
         yield f"{name}_load_earlier", share(before[:, 0], then[:, 0]) + unknown
 
@@ -83,8 +99,40 @@ def features(askings: Askings) -> Features:
     for days in (30, 120):
         recent = records.lately(*committee, days)
         yield f"committee.moved_in_{days}", share(recent[:, 1], now[:, 1]) + unknown
+    yield from _among_peers(askings, records, now)
     yield from _batches(askings, records)
     yield from _company(askings, records, then)
+
+
+def _among_peers(askings: Askings, records: Records, now: np.ndarray) -> Features:
+    """Against the sponsor's own party in the chamber, so that years in the minority do not count against them."""
+    of_bench = joint(askings.of_chamber + 1, askings.of_party)
+    bench, sponsor = of_bench[askings.bill], (askings.of_sponsor, askings.sponsor)
+    unknown = np.where(askings.sponsor < 0, np.nan, 0)
+    peers = records.lately(of_bench, bench)
+    before, usual = (
+        records.earlier(*sponsor, askings.session),
+        records.earlier(*sponsor, askings.session, of_bench),
+    )
+    own = records.lately(*sponsor)
+    of_side = joint(askings.of_committee, askings.of_party)
+    side = records.lately(of_side, of_side[askings.bill])
+    for milestone in (COMMITTEE, FIRST_CHAMBER):
+        name = MILESTONES[milestone]
+        expected = own[:, 0] * share(peers[:, 1 + milestone], peers[:, 0])
+        yield f"record.peers_earlier_{name}", lift(before, usual, milestone, 2) + unknown
+        yield f"record.peers_lately_{name}", lift(own, peers, milestone, 2) + unknown
+        yield (
+            f"record.peers_ever_{name}",
+            ((before + own)[:, 1 + milestone] + 2) / (usual[:, 1 + milestone] + np.nan_to_num(expected) + 2)
+            + unknown,
+        )
+        yield f"side.lately_{name}", lift(peers, now, milestone, 10) + unknown
+        yield (
+            f"committee.side_lately_{name}",
+            lift(side, now, milestone, 3) + np.where(askings.committee < 0, np.nan, 0),
+        )
+    yield "record.bills_lately", own[:, 0] + unknown
 
 
 def _batches(askings: Askings, records: Records) -> Features:
@@ -112,6 +160,6 @@ def _company(askings: Askings, records: Records, then: np.ndarray) -> Features:
     rows = askings.signers[~askings.signers["sponsor"]]
     asking = rows["asking"].to_numpy()
     keys, where = np.unique(joint(rows["member"].to_numpy(), askings.session[asking]), return_inverse=True)
-    counts = records.earlier(askings.of_sponsor, keys // 2**20, np.where(keys < 0, -1, keys % 2**20))[where]
+    counts = records.earlier(askings.of_sponsor, keys // PAIRED, np.where(keys < 0, -1, keys % PAIRED))[where]
     lifts = lift(counts, then[asking], COMMITTEE, 2)
     yield "cosponsors.record", pd.Series(lifts).groupby(asking).mean().reindex(range(len(askings))).to_numpy()
