@@ -29,7 +29,7 @@ class Docket:
     rules: Rules
     chambers: tuple[str, ...]
     benches: Benches
-    #: The snapshot's columns, and ``two_chambers`` and ``lawmaking`` from the rules.
+    #: The snapshot's, ``two_chambers`` and ``lawmaking`` from the rules, and those of ``with_numbers``.
     bills: pd.DataFrame
     #: The snapshot's actions, after a row of the event ``other`` that opens each bill. With them, where they
     #: left it: ``stage``, ``since``, ``holder`` (the chamber that votes next), ``awaits`` and ``blocked``.
@@ -52,7 +52,7 @@ class Docket:
         sitting = {
             day: calendar.session_on(day.date()) for day in bills.loc[bills["session"].isna(), "known"]
         }
-        bills = bills.assign(
+        bills = with_numbers(bills).assign(
             sort=bills["sort"].fillna("bill"),
             session=bills["session"].where(bills["session"].notna(), _objects(bills["known"].map(sitting))),
         )
@@ -126,6 +126,12 @@ class Docket:
         first = self.bills["title"].to_numpy()[asked["bill"]]
         loaded = latest(self.titles.assign(known=self.titles["known"] - _DAY), asked)["title"]
         return np.where(pd.isna(first), _objects(loaded), first)
+
+
+def with_numbers(bills: pd.DataFrame) -> pd.DataFrame:
+    """Adds series and number, as in "hr" and 45. An id with no number has NaN."""
+    parts = bills["id"].astype("str").str.extract(r"^[^:]*:(?P<series>\D*)(?P<number>\d{1,9})?")
+    return bills.assign(series=parts["series"], number=parts["number"].astype(float))
 
 
 def latest(rows: pd.DataFrame, asked: pd.DataFrame) -> pd.DataFrame:

@@ -70,6 +70,11 @@ class Askings:
         return len(self.bill)
 
     @cached_property
+    def of_whole(self) -> np.ndarray:
+        """Whether it is from a session of which every bill is there."""
+        return milestones.fully_listed(self.docket.bills)
+
+    @cached_property
     def standing(self) -> pd.DataFrame:
         """The last step before each morning."""
         steps = self.docket.steps
@@ -95,7 +100,7 @@ class Askings:
 
     @cached_property
     def signatures(self) -> pd.DataFrame:
-        """bill, member, party, sponsor, undated, and the ``first`` and ``last`` morning on which each counts."""
+        """bill, member, party, sponsor, undated, and the ``first`` and ``last`` morning that it counts."""
         rows = self.docket.signatures
         sponsor, undated = (rows["role"] == "sponsor").to_numpy(), rows["undated"].to_numpy()
         columns = {

@@ -7,7 +7,7 @@ import pandas as pd
 
 from learners.models.outlook.askings import PAIRED, Askings, Tally, joint, share
 from learners.models.outlook.backers import Features, cosponsors_given
-from learners.tasks.bill_outcome.milestones import COMMITTEE, fully_listed
+from learners.tasks.bill_outcome.milestones import COMMITTEE
 
 #: In days.
 _SPANS = (365, 1461)
@@ -26,7 +26,7 @@ def features(askings: Askings) -> Features:
 def _habits(askings: Askings) -> Iterator[tuple[str, np.ndarray]]:
     """For each of ``askings.signers``. Small counts are drawn towards what is usual."""
     rows = askings.signatures
-    rows = rows[(fully_listed(askings.docket.bills) & askings.of_lawmaking)[rows["bill"]]]
+    rows = rows[(askings.of_whole & askings.of_lawmaking)[rows["bill"]]]
     bill, member = rows["bill"].to_numpy(), rows["member"].to_numpy()
     signed = np.maximum(rows["first"].to_numpy() - 1, askings.of_first_day[bill])
     moved = np.maximum(signed, askings.of_reached[bill, COMMITTEE])

@@ -14,7 +14,6 @@ from learners.tasks.bill_outcome.milestones import (
     MILESTONES,
     NEVER,
     day_numbers,
-    fully_listed,
 )
 
 #: Cosines of titles: the least that counts at all, and the least that makes two bills the same.
@@ -78,7 +77,7 @@ def features(askings: Askings, rows: pd.DataFrame) -> Features:
 
     same = likeness >= SAME
     # With no earlier session on file, a bill that seems new may not be.
-    whole = fully_listed(askings.docket.bills)
+    whole = askings.of_whole
     first_whole = askings.of_session[whole & (askings.of_session >= 0)].min(initial=NEVER)
     no_past = np.where(askings.session > first_whole, 0, np.nan)
     yield "forerunner.likeness", best(earlier, likeness, 0) + no_past

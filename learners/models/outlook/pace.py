@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from learners.models.outlook.askings import Askings, Tally, joint
-from learners.tasks.bill_outcome.milestones import COMMITTEE, fully_listed
+from learners.tasks.bill_outcome.milestones import COMMITTEE
 
 _OLDEST = 1500
 #: The pace is drawn towards the usual one by this many bills.
@@ -28,7 +28,7 @@ class Pace:
 
     def of(self, askings: Askings) -> np.ndarray:
         """The log of bills out of committee over those expected, in each asking's session and chamber."""
-        counted = askings.of_lawmaking & fully_listed(askings.docket.bills)
+        counted = askings.of_lawmaking & askings.of_whole
         of_key = np.where(counted, joint(askings.of_chamber + 1, askings.of_session), -1)
         key, expected = joint(askings.chamber + 1, askings.session), np.zeros(len(askings))
         for own in np.unique(key[key >= 0]):

@@ -13,7 +13,7 @@ from graphstore.vocabulary import EVENTS, FLOOR_VOTES, SORTS, STAGES, Event
 from learners.docket import latest
 from learners.models.outlook.askings import Askings, Tally, share
 from learners.models.outlook.backers import Features
-from learners.tasks.bill_outcome.milestones import NEVER, day_numbers, numbering
+from learners.tasks.bill_outcome.milestones import NEVER, day_numbers
 
 #: For each of these, a feature gives the days since it last happened in the chamber that holds the bill.
 SIGNS: dict[str, tuple[Event, ...]] = {
@@ -51,13 +51,12 @@ def _sort(askings: Askings) -> Features:
     yield "sort.lower_house", blocs.size[blocs.week, askings.chamber] == largest
     yield "sort.in_lower_house", blocs.size[blocs.week, askings.holder] == largest
     # Leaders keep the first numbers for their own bills, which are introduced out of turn.
-    rows = numbering(bills)
-    usual = rows["number"].groupby([askings.of_session, rows["series"]]).cummax()
+    usual = bills["number"].groupby([askings.of_session, bills["series"]]).cummax()
     yield (
         "number.out_of_turn",
-        ((usual - rows["number"] > 100) & (rows["number"] <= 50)).to_numpy()[askings.bill],
+        ((usual - bills["number"] > 100) & (bills["number"] <= 50)).to_numpy()[askings.bill],
     )
-    yield "number.early", (rows["number"] <= 10).to_numpy()[askings.bill]
+    yield "number.early", (bills["number"] <= 10).to_numpy()[askings.bill]
     referred = np.bincount(askings.referred["asking"], minlength=len(askings))
     yield "referral.count", referred
 

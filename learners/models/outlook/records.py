@@ -11,7 +11,6 @@ from learners.tasks.bill_outcome.milestones import (
     FIRST_CHAMBER,
     FLOOR,
     MILESTONES,
-    fully_listed,
 )
 
 #: Each earlier session counts this much of the one after it.
@@ -24,7 +23,7 @@ class Records:
 
     def __init__(self, askings: Askings) -> None:
         self._askings = askings
-        self._whole = fully_listed(askings.docket.bills) & askings.of_lawmaking & (askings.of_session >= 0)
+        self._whole = askings.of_whole & askings.of_lawmaking & (askings.of_session >= 0)
 
     def earlier(
         self, of_key: np.ndarray, key: np.ndarray, session: np.ndarray, peers: np.ndarray | None = None
@@ -105,7 +104,7 @@ def features(askings: Askings) -> Features:
 
 
 def _among_peers(askings: Askings, records: Records, now: np.ndarray) -> Features:
-    """Against the sponsor's own party in the chamber, so that years in the minority do not count against them."""
+    """Against the sponsor's own party in the chamber, so that years in the minority cost nothing."""
     of_bench = joint(askings.of_chamber + 1, askings.of_party)
     bench, sponsor = of_bench[askings.bill], (askings.of_sponsor, askings.sponsor)
     unknown = np.where(askings.sponsor < 0, np.nan, 0)

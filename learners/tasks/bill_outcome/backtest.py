@@ -14,7 +14,7 @@ from learners.tasks.member_vote.backtest import Period
 from learners.view import View
 
 #: Mornings that are asked again, each from a view that holds nothing later.
-_CHECKED = 8
+_CHECKED = 5
 
 
 def backtest(

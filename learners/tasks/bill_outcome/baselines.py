@@ -50,15 +50,22 @@ def _leaders(docket: Docket, asked: pd.DataFrame, chambers: np.ndarray) -> np.nd
     )
     chairs = seats[seats["role"] == "chair"]
 
-    def leader(chamber: str, day: pd.Timestamp) -> str | None:
-        held = chairs[(chairs["chamber"] == chamber) & (chairs["known"] <= day) & ~(chairs["to"] < day)]
-        members = (held if len(held) else docket.benches.sitting(chamber, day))["legislator"].to_numpy()
-        parties = pd.Series(docket.benches.parties(members, np.full(len(members), day)))
-        return next(iter(parties.mode()), None)
+    weeks = asked["date"].dt.to_period("W").dt.start_time
+    keys = pd.DataFrame({"chamber": chambers, "week": weeks.to_numpy()})
 
-    keys = list(zip(chambers, asked["date"].dt.to_period("W").dt.start_time, strict=True))
-    leaders = {key: leader(*key) or "" for key in set(keys)}
-    return np.array([leaders[key] for key in keys], object)
+    def members(chamber: str, day: pd.Timestamp) -> pd.Series:
+        held = chairs[(chairs["chamber"] == chamber) & (chairs["known"] <= day) & ~(chairs["to"] < day)]
+        return (held if len(held) else docket.benches.sitting(chamber, day))["legislator"]
+
+    each = {key: members(*key) for key in keys.drop_duplicates().itertuples(index=False, name=None)}
+    if not each:
+        return np.zeros(0, object)
+    rows = pd.concat(each, names=[*keys, "row"]).reset_index()
+    rows["party"] = docket.benches.parties(rows["legislator"].to_numpy(), rows["week"].to_numpy())
+    counts = rows.groupby([*keys, "party"]).size().sort_values(kind="stable").reset_index(name="seats")
+    return (
+        keys.merge(counts.drop_duplicates(list(keys), keep="last"), how="left")["party"].fillna("").to_numpy()
+    )
 
 
 def _on_committee(docket: Docket, asked: pd.DataFrame, sponsors: pd.Series) -> np.ndarray:

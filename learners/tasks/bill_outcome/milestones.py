@@ -61,18 +61,12 @@ def next_floor_vote(docket: Docket, asked: pd.DataFrame) -> np.ndarray:
     return np.minimum(following - first, NEVER)
 
 
-def numbering(bills: pd.DataFrame) -> pd.DataFrame:
-    """series and number, as in "hr" and 45. An id with no number has NaN."""
-    parts = bills["id"].astype("str").str.extract(r"^[^:]*:(?P<series>\D*)(?P<number>\d{1,9})?")
-    return parts.assign(number=parts["number"].astype(float))
-
-
 def fully_listed(bills: pd.DataFrame) -> np.ndarray:
     """Whether each bill's series and session are there whole, and not only the bills that came to a vote.
 
     A selection would teach that most bills pass. It shows in the gaps between the numbers.
     """
-    rows = numbering(bills).assign(session=bills["session"].fillna(""))[bills["filed"]]
+    rows = bills.loc[bills["filed"], ["session", "series", "number"]].fillna({"session": ""})
     rows = rows.sort_values("number")
     series = [rows["session"], rows["series"]]
     gaps = rows["number"].groupby(series).diff()

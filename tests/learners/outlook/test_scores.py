@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from learners.docket import with_numbers
 from learners.tasks.bill_outcome import baselines, metrics
 from learners.tasks.bill_outcome.milestones import fully_listed
 
@@ -32,4 +33,4 @@ def test_gaps_in_the_numbers_show_a_selection():
     numbers = {"whole": range(1, 40), "voted": range(1, 4000, 100)}
     rows = [(f"us:hr{n}-{session}", session, True) for session in numbers for n in numbers[session]]
     bills = pd.DataFrame([*rows, ("us:hr40-whole", "whole", False)], columns=["id", "session", "filed"])
-    assert fully_listed(bills).tolist() == [True] * 39 + [False] * 41
+    assert fully_listed(with_numbers(bills)).tolist() == [True] * 39 + [False] * 41
