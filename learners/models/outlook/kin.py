@@ -6,7 +6,7 @@ from scipy import sparse
 
 from learners.models.outlook.askings import Askings, share
 from learners.models.outlook.backers import Features
-from learners.models.outlook.titles import Terms, weighted
+from learners.models.outlook.titles import weighted
 from learners.tasks.bill_outcome.milestones import (
     COMMITTEE,
     ENACTED,
@@ -15,6 +15,7 @@ from learners.tasks.bill_outcome.milestones import (
     NEVER,
     day_numbers,
 )
+from learners.terms import Terms
 
 #: Cosines of titles: the least that counts at all, and the least that makes two bills the same.
 ALIKE, SAME = 0.3, 0.6

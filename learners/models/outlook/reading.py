@@ -11,8 +11,9 @@ import pandas as pd
 from learners.models.outlook import backers, blanks, company, kin, progress, records
 from learners.models.outlook.askings import Askings
 from learners.models.outlook.examples import Lessons
-from learners.models.outlook.titles import Terms, rarity, weighted
+from learners.models.outlook.titles import PHRASES, WORDS, rarity, weighted
 from learners.models.outlook.wording import TARGETS, Wording
+from learners.terms import Terms
 
 _FOLDS = 3
 
@@ -31,7 +32,7 @@ class Reader:
         """With the table of the training askings, in which no title is read by weights that saw its fate."""
         bills, first, which = np.unique(askings.bill, return_index=True, return_inverse=True)
         titles, fates = askings.titles[first].tolist(), lessons.of_bills(askings.docket, bills)
-        words, phrases = rarity(Terms(phrases=False).of(titles)), Terms(phrases=True).of(titles)
+        words, phrases = rarity(Terms(WORDS).of(titles)), Terms(PHRASES).of(titles)
         weights = rarity(phrases)
         rows = weighted(phrases, weights)
         reader = cls(np.where(words > kin.COMMON, words, 0), weights, Wording.fit(rows, fates))
@@ -51,7 +52,7 @@ class Reader:
 
     @cached_property
     def _terms(self) -> tuple[Terms, Terms]:
-        return Terms(phrases=False), Terms(phrases=True)
+        return Terms(WORDS), Terms(PHRASES)
 
     def _table(self, askings: Askings, wording: np.ndarray) -> pd.DataFrame:
         found = chain(

@@ -1,7 +1,6 @@
 """Titles as weighted words: what they say of a bill's chances, and which other bills they resemble."""
 
 import re
-from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
@@ -17,27 +16,13 @@ def _plain(title: str) -> str:
     return _YEAR.sub("year", title[:2000].lower())
 
 
-_WORDS, _PHRASES = (
+WORDS, PHRASES = (
     HashingVectorizer(
         n_features=SIZE, ngram_range=(1, most), preprocessor=_plain, binary=True, norm=None,
         alternate_sign=False, dtype=np.float32,
     )
     for most in (1, 2)
 )  # fmt: skip
-
-
-class Terms:
-    """Which terms titles hold. It remembers those that it has read, since each moment asks for them again."""
-
-    def __init__(self, phrases: bool) -> None:
-        self._hasher, self._rows = _PHRASES if phrases else _WORDS, dict[str, int]()
-        self._matrix = sparse.csr_array((0, SIZE), dtype=np.float32)
-
-    def of(self, titles: Sequence[str]) -> sparse.csr_array:
-        if new := [title for title in dict.fromkeys(titles) if title not in self._rows]:
-            self._matrix = sparse.vstack([self._matrix, self._hasher.transform(new)], "csr")
-            self._rows.update(zip(new, range(len(self._rows), self._matrix.shape[0]), strict=True))
-        return self._matrix[np.array([self._rows[title] for title in titles], int)]
 
 
 def rarity(terms: sparse.csr_array) -> np.ndarray:

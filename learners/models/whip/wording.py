@@ -7,6 +7,8 @@ import pyarrow.compute as pc
 from scipy import sparse
 from sklearn.feature_extraction.text import HashingVectorizer
 
+from learners.terms import Terms
+
 #: The procedure, looked for in how the question opens, since every source words these differently.
 FORMS = {
     "table": r"\btable\b",
@@ -61,6 +63,7 @@ SPEECH = {
 _HASHER = HashingVectorizer(
     n_features=2**16, ngram_range=(1, 2), stop_words="english", binary=True, norm=None, dtype=np.float32
 )
+_TERMS = Terms(_HASHER)
 
 
 def cues(texts: pd.Series, patterns: dict[str, str]) -> pd.DataFrame:
@@ -72,4 +75,4 @@ def cues(texts: pd.Series, patterns: dict[str, str]) -> pd.DataFrame:
 
 def terms(texts: pd.Series) -> sparse.csr_array:
     """Which words and word pairs each text holds."""
-    return sparse.csr_array(_HASHER.transform(texts))
+    return _TERMS.of(texts.tolist())
