@@ -1,6 +1,6 @@
 """Features of the bill itself: its sort and number, its place in the calendar, and its actions."""
 
-import datetime as dt
+import re
 from fractions import Fraction
 from functools import cache
 
@@ -63,16 +63,22 @@ def _sort(askings: Askings) -> Features:
 
 def _needs_a_supermajority(askings: Askings) -> np.ndarray:
     """Whether the rules ask more of its passage than of any bill's, as of a constitutional amendment."""
-    docket = askings.docket
-    bills = docket.bills.take(askings.bill)
-    keys = list(zip(bills["chamber"].fillna(""), bills["known"].dt.date, askings.titles, strict=True))
+    rules, bills = askings.docket.rules, askings.docket.bills
+    patterns = [
+        re.compile(rule.title, re.IGNORECASE) for rule in rules.questions if rule.title and rule.share
+    ]
 
     @cache
-    def needed(chamber: str, day: dt.date, title: str) -> Fraction:
-        question = Question(chamber, day, "passage", on="bill", title=title or None)
-        return Fraction(docket.rules.requirement(question).share)
+    def needs_more(bill: int, title: str) -> bool:
+        if not any(pattern.search(title) for pattern in patterns):
+            return False
+        question = Question(
+            bills.at[bill, "chamber"] or "", bills.at[bill, "known"].date(), "passage", on="bill"
+        )
+        own, usual = (Fraction(rules.requirement(question._replace(title=t)).share) for t in (title, None))
+        return own > usual
 
-    return np.array([needed(chamber, day, title) > needed(chamber, day, "") for chamber, day, title in keys])
+    return np.array(list(map(needs_more, askings.bill.tolist(), askings.titles)), bool)
 
 
 def _calendar(askings: Askings) -> Features:

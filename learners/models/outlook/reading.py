@@ -13,6 +13,7 @@ from learners.models.outlook.askings import Askings
 from learners.models.outlook.examples import Lessons
 from learners.models.outlook.titles import PHRASES, WORDS, rarity, weighted
 from learners.models.outlook.wording import TARGETS, Wording
+from learners.tasks.bill_outcome.milestones import FLOOR, SOON
 from learners.terms import Terms
 
 _FOLDS = 3
@@ -32,6 +33,8 @@ class Reader:
         """With the table of the training askings, in which no title is read by weights that saw its fate."""
         bills, first, which = np.unique(askings.bill, return_index=True, return_inverse=True)
         titles, fates = askings.titles[first].tolist(), lessons.of_bills(askings.docket, bills)
+        quick = askings.of_reached[bills, FLOOR] <= askings.of_first_day[bills] + SOON
+        fates = np.column_stack([fates, quick])
         words, phrases = rarity(Terms(WORDS).of(titles)), Terms(PHRASES).of(titles)
         weights = rarity(phrases)
         rows = weighted(phrases, weights)

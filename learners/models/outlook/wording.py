@@ -6,8 +6,10 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from learners.tasks.bill_outcome.milestones import COMMITTEE, ENACTED, FIRST_CHAMBER
+from learners.tasks.bill_outcome.milestones import COMMITTEE, ENACTED, FIRST_CHAMBER, FLOOR, MILESTONES
 
+#: A further column of fates: a floor vote within ``SOON`` days of the first day.
+QUICK = len(MILESTONES)
 #: By feature: the milestone to reach, among the bills that reached another.
 TARGETS = {
     "wording.committee": (COMMITTEE, None),
@@ -15,6 +17,7 @@ TARGETS = {
     "wording.enacted": (ENACTED, None),
     "wording.first_after_committee": (FIRST_CHAMBER, COMMITTEE),
     "wording.enacted_after_first": (ENACTED, FIRST_CHAMBER),
+    "wording.quick": (QUICK, FLOOR),
 }
 _LOOSENESS = 3.0
 

@@ -6,8 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from msgspec import structs
 
 from graphstore.export import export
+from graphstore.rules import QuestionRule
+from graphstore.snapshot import table
 from learners.model import LearnerError, Training, Workspace
 from learners.models.outlook.model import Outlook
 from learners.tasks.bill_outcome import backtest, forecasting, milestones
@@ -129,6 +132,30 @@ def test_a_draft_is_not_taken_for_a_bill_that_skipped_committee(model, view, wor
     assert found["live"] and found["stage"] == "introduced"
     assert 0 < found["p_enacted"] < found["p_committee"] < 0.9
     assert not any("committee that it went to" in reason for reason in found["reasons"])
+
+
+def test_a_bill_that_needs_two_thirds_is_not_expected_to_pass_like_the_rest(model, known, workspace):
+    harder = QuestionRule(kinds=("passage",), title="amendment to the constitution", share="2/3")
+    view = View(replace(known, rules=structs.replace(known.rules, questions=(harder,))))
+    found = []
+    for title in ("An amendment to the charter", "An amendment to the Constitution"):
+        supposed, bill = with_draft(view, Draft(title=title), DAY)
+        outlook = forecasting.outlooks(model, supposed, DAY, workspace, [bill]).iloc[0]
+        found.append(outlook["p_first_chamber"] / outlook["p_floor"])
+    assert found[0] > 0.6 and found[1] == pytest.approx(0.5, abs=0.001)
+
+
+def test_a_title_loaded_today_with_its_bill_troubles_no_other(model, known, workspace):
+    today = pd.Timestamp(DAY)
+    bills = pd.concat([known.bills, table("bills", [{"id": "toy:hr999-118", "known": today}])])
+    titles = table(
+        "titles", [{"bill": "toy:hr999-118", "title": known.bills["title"].iloc[0], "known": today}]
+    )
+    found = [
+        forecasting.outlooks(model, View(snapshot), DAY, workspace)
+        for snapshot in (known, replace(known, bills=bills, titles=titles))
+    ]
+    pd.testing.assert_frame_equal(*found)
 
 
 def test_a_selection_of_bills_is_not_learned_from(known, workspace):
