@@ -9,10 +9,12 @@ import datetime as dt
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from graphstore.snapshot import Snapshot
 from learners.model import Training, Workspace
 from learners.models.outlook.model import Outlook
-from learners.tasks.bill_outcome import backtest
+from learners.tasks.bill_outcome import backtest, metrics, milestones
 from learners.tasks.bill_outcome.scorer import Scorer
 from learners.view import View
 
@@ -35,6 +37,20 @@ def print_scores(scores: dict[str, Any]) -> None:
         )
 
 
+def print_with_those_reached(scorer: Scorer, chances: pd.DataFrame) -> None:
+    """As studies do that score every bill, including the few that are out of committee on their first day."""
+    happened = milestones.reached(scorer.view.docket)[scorer.asked["bill"]] < milestones.NEVER
+    for stage, own in zip(milestones.MILESTONES, happened.T, strict=True):
+        found = metrics.scores(own.astype(float), chances[f"p_{stage}"].to_numpy())
+        print(
+            "every bill",
+            stage,
+            found["bills"],
+            *(f"{n} {found[n]:.3f}" for n in ("rate", "ap", "f1")),
+            sep=" | ",
+        )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("snapshot", type=Path)
@@ -51,7 +67,10 @@ def main() -> None:
     model = Outlook.load(asked.folder)
     for age in (0, 90):
         scorer = Scorer(known, start, end, age)
-        print_scores(scorer.score(backtest.predict(model, scorer.view, scorer.asked, workspace), past, None))
+        chances = backtest.predict(model, scorer.view, scorer.asked, workspace)
+        print_scores(scorer.score(chances, past, None))
+        if not age:
+            print_with_those_reached(scorer, chances)
 
 
 if __name__ == "__main__":

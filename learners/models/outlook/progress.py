@@ -46,7 +46,7 @@ def _sort(askings: Askings) -> Features:
     bills, blocs = askings.docket.bills, askings.blocs
     yield "sort.sort", pd.Index(SORTS).get_indexer(bills["sort"])[askings.bill]
     yield "sort.supermajority", _needs_a_supermajority(askings)
-    yield "wording.length", [len(title.split()) or np.nan for title in askings.titles]
+    yield "wording.length", np.array([len(title.split()) or np.nan for title in askings.titles])
     largest = np.fmax.reduce(blocs.size, axis=1)[blocs.week]
     yield "sort.lower_house", blocs.size[blocs.week, askings.chamber] == largest
     yield "sort.in_lower_house", blocs.size[blocs.week, askings.holder] == largest

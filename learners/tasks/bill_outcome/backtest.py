@@ -13,8 +13,8 @@ from learners.tasks.bill_outcome.scorer import Scorer
 from learners.tasks.member_vote.backtest import Period
 from learners.view import View
 
-#: Mornings that are asked again, each from a view that holds nothing later.
-_CHECKED = 5
+#: On so many mornings, the askings of the last month are put again to a view that holds nothing later.
+_CHECKED, _MONTH = 5, pd.Timedelta(days=30)
 
 
 def backtest(
@@ -40,8 +40,8 @@ def backtest(
 def predict(model: Any, view: View, asked: pd.DataFrame, workspace: Workspace) -> pd.DataFrame:
     """An ``OutcomeModel``'s chances for askings of many days.
 
-    A view of each morning in turn takes many minutes, so all are asked at once, and some are asked again from
-    their own mornings. If any answer differs, every morning gets a view of its own.
+    A view of each morning in turn takes many minutes, so all are asked at once, and some are asked again of
+    earlier views. If any answer differs, every morning gets a view of its own.
     """
 
     def on(day: pd.Timestamp, rows: pd.DataFrame) -> pd.DataFrame:
@@ -51,7 +51,10 @@ def predict(model: Any, view: View, asked: pd.DataFrame, workspace: Workspace) -
     days = [(rows["date"].iloc[0], rows) for _, rows in asked.groupby("date")]
     workspace.progress("predicting", 0, 0)
     together = on(days[-1][0], asked)
-    checked = (on(day, rows) for day, rows in days[:: -(-len(days) // _CHECKED)])
+    checked = (
+        on(day, asked[asked["date"].between(day - _MONTH, day)])
+        for day, _ in days[:: -(-len(days) // _CHECKED)]
+    )
     if all(np.allclose(alone, together.loc[alone.index], atol=1e-5) for alone in checked):
         return together
     found = []

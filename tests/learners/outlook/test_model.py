@@ -17,7 +17,7 @@ from learners.tasks.bill_outcome import backtest, forecasting, milestones
 from learners.tasks.bill_outcome.forecasting import CHANCES
 from learners.tasks.bill_outcome.scorer import Scorer
 from learners.tasks.member_vote.backtest import Period
-from learners.tasks.member_vote.draft import Draft, ask_draft
+from learners.tasks.member_vote.draft import Draft, with_draft
 from learners.view import View
 from tests.learners.quick import quick_options
 from whipgraph.demo import Size, generate
@@ -127,8 +127,8 @@ def test_a_test_range_inside_training_is_refused(known, workspace):
 
 def test_a_draft_is_not_taken_for_a_bill_that_skipped_committee(model, view, workspace):
     sponsor = view.legislators(DAY).dropna()["id"].iloc[0]
-    supposed, question = ask_draft(view, Draft(title="A bill on ferries", sponsor=sponsor), DAY)
-    found = forecasting.outlooks(model, supposed, DAY, workspace, question["measure"].tolist()).iloc[0]
+    supposed, bill = with_draft(view, Draft(title="A bill on ferries", sponsor=sponsor), DAY)
+    found = forecasting.outlooks(model, supposed, DAY, workspace, [bill]).iloc[0]
     assert found["live"] and found["stage"] == "introduced"
     assert 0 < found["p_enacted"] < found["p_committee"] < 0.9
     assert not any("committee that it went to" in reason for reason in found["reasons"])
