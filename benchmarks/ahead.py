@@ -3,8 +3,8 @@
 ``python -m benchmarks.ahead hurdles SNAPSHOT CONGRESS...`` compares the hurdle named 14 days before with the
 one that came. It needs no trained model.
 
-``python -m benchmarks.ahead lead SNAPSHOT WEIGHTS UNTIL CONGRESS...`` gives what ``evaluate whip --lead 14``
-does. WEIGHTS is a folder that keeps the model for the next run.
+``python -m benchmarks.ahead lead SNAPSHOT WEIGHTS SINCE UNTIL CONGRESS...`` gives what ``evaluate whip
+--lead 14`` does. WEIGHTS is a folder that keeps the model for the next run.
 """
 
 import datetime as dt
@@ -78,16 +78,17 @@ def show_hurdles(snapshot: Snapshot, congresses: list[int]) -> None:
             )
 
 
-def show_lead(snapshot: Snapshot, weights: Path, until: dt.date, congresses: list[int]) -> None:
+def show_lead(
+    snapshot: Snapshot, weights: Path, since: dt.date, until: dt.date, congresses: list[int]
+) -> None:
     with tempfile.TemporaryDirectory() as folder:
         workspace = Workspace(Path(folder), Path(folder))
         if not weights.exists():
-            model_class("whip").fit(View(snapshot.cut(until + _DAY)), Training(until), workspace).save(
-                weights
-            )
+            known = View(snapshot.cut(until + _DAY))
+            model_class("whip").fit(known, Training(until, since), workspace).save(weights)
         model = model_class("whip").load(weights)
         for congress in congresses:
-            scorer = Scorer.for_range(snapshot, *days_of(congress), until=until, lead=LEAD)
+            scorer = Scorer.for_range(snapshot, *days_of(congress), since=since, until=until, lead=LEAD)
             scores = scorer.score(predict_ahead(model, scorer.view, scorer.questions, LEAD, workspace))
             table, yes = (scores["baselines"][name] for name in ("lookup-table", "guess-yes"))
             print(f"{congress}th: {scores['roll_calls']} roll calls", *scores["notes"], sep="\n  ")
@@ -109,5 +110,5 @@ if __name__ == "__main__":
     if what == "hurdles":
         show_hurdles(Snapshot.load(Path(exported)), list(map(int, rest)))
     else:
-        until = dt.date.fromisoformat(rest[1])
-        show_lead(Snapshot.load(Path(exported)), Path(rest[0]), until, list(map(int, rest[2:])))
+        since, until = map(dt.date.fromisoformat, rest[1:3])
+        show_lead(Snapshot.load(Path(exported)), Path(rest[0]), since, until, list(map(int, rest[3:])))
