@@ -87,6 +87,8 @@ NODES: dict[str, dict[str, str]] = {
         "hurdle_kind": "as for roll calls",
         "hurdle_rule": "what that needs, in words",
         "p_hurdle": "the chance of clearing it, if it comes to a vote",
+        "p_floor_soon": "on a draft, from its outlook when it was last asked about",
+        "p_enacted": "likewise",
         "notes": "what a reader must know of the count, such as whose seat is unfilled",
         "roll_call": "id of the vote it is scored against; this and the rest are set once that is known",
         "date": "of that vote",

@@ -1,6 +1,14 @@
 """Forecasts in the graph: written unseen, published at once, and scored when the vote is known."""
 
-from graphstore.forecasts.publishing import discard, publish, stage, staged, staging_jobs, withdraw
+from graphstore.forecasts.publishing import (
+    discard,
+    keep_outlook,
+    publish,
+    stage,
+    staged,
+    staging_jobs,
+    withdraw,
+)
 from graphstore.forecasts.reading import Forecast, Mode, members, read, up_to_date
 from graphstore.forecasts.settling import settle
 
@@ -8,6 +16,7 @@ __all__ = [
     "Forecast",
     "Mode",
     "discard",
+    "keep_outlook",
     "members",
     "publish",
     "read",

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from msgspec.structs import replace
 from neo4j import ManagedTransaction
 
 from graphstore.connection import Graph, GraphError
 from graphstore.forecasts.reading import Forecast
 from graphstore.forecasts.scoring import outcomes, scores
+from graphstore.outlooks import Outlook
 from graphstore.stored import now
 
 if TYPE_CHECKING:
@@ -95,6 +97,13 @@ def mark_latest(tx: ManagedTransaction, ids: Sequence[str]) -> None:
         """,
         ids=list(ids),
     ).consume()
+
+
+def keep_outlook(graph: Graph, draft: Forecast, outlook: Outlook) -> Forecast:
+    """A draft's outlook is not stored, so its forecast holds the chances to show beside the count."""
+    chances = {"p_floor_soon": outlook.p_floor_soon, "p_enacted": outlook.p_enacted}
+    graph.write("MATCH (f:Forecast {id: $id}) SET f += $chances", id=draft.id, chances=chances)
+    return replace(draft, **chances)
 
 
 def withdraw(tx: ManagedTransaction, run: str, job: str) -> None:

@@ -41,6 +41,9 @@ class Forecast(Node, frozen=True, kw_only=True):
     hurdle_kind: str | None = None
     hurdle_rule: str | None = None
     p_hurdle: float | None = None
+    #: From a draft's outlook, which has no node of its own.
+    p_floor_soon: float | None = None
+    p_enacted: float | None = None
     #: The yes votes that carry it at the expected turnout, and the rule behind that in words.
     needed: int | None = None
     rule: str | None = None

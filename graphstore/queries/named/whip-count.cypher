@@ -55,5 +55,7 @@ RETURN coalesce(party.name, party_id, 'No party') AS party, members,
        f.model AS model, f.run AS run, f.mode AS mode, f.in_sample AS in_sample,
        r.official_yes AS official_yes, r.official_no AS official_no, f.needed AS needed,
        f.hurdle AS hurdle, f.p_hurdle AS p_hurdle,
-       [(f)-[:FOR]->(:Bill)<-[:FOR]-(o) WHERE o:Outlook AND o.current AND r IS NULL | o.p_floor_soon][0] AS p_floor_soon
+       coalesce(f.p_floor_soon, [
+         (f)-[:FOR]->(:Bill)<-[:FOR]-(o) WHERE o:Outlook AND o.current AND r IS NULL AND f.mode = 'ahead' | o.p_floor_soon
+       ][0]) AS p_floor_soon
 ORDER BY members DESC, party

@@ -14,6 +14,7 @@ from graphstore.forecasts.scoring import outcomes, scores
 from graphstore.operations import jobs, runs, schedules
 from graphstore.queries.answer import ask
 from learners.tasks.member_vote.draft import read_draft
+from tests.learners.quick import quick_options
 from tests.waiting import eventually
 from tests.whipgraph.explorer.test_pages import get, words
 from tests.workers.asking import predict, train
@@ -294,3 +295,21 @@ def test_a_forecast_of_passage_is_scored_against_a_suspension_under_its_threshol
         given = replace(made, p_pass=p_pass, p_pass_other=p_pass_other)
         found = scores(given, outcomes(graph, ["demo:late"])["demo:late"], [0.5], ["yes"])
         assert found["outcome_correct"] is right
+
+
+def test_a_count_is_shown_beside_the_chance_that_the_vote_comes(trained, generated, cli, tmp_path):
+    settings, graph, _ = trained
+    train(settings, "outlook", until=UNTIL, options=quick_options("outlook", None))
+    bill = generated.pending_bills[0]
+    outlook = predict(settings, "whip", bill=bill, kind="next").outlook
+    assert (outlook.bill, outlook.current) == (bill, True)
+    assert ask(graph, "whip-count", {"bill": bill}).rows[0]["p_floor_soon"] == outlook.p_floor_soon
+
+    (tmp_path / "draft.yaml").write_text("title: Lighthouses Investment Act\nsponsor: Z900001\n")
+    shown = cli("predict", "whip", "--draft", tmp_path / "draft.yaml").stdout
+    assert "Chance of becoming law" in shown and "train outlook" not in shown
+    found = predict(settings, "whip", draft=read_draft(tmp_path / "draft.yaml"))
+    [made] = found.forecasts
+    assert found.outlook.mode == "draft" and made.p_enacted == found.outlook.p_enacted
+    page = words(get(TestClient(create_app(graph), base_url="http://localhost"), f"/forecast/{made.id}"))
+    assert "chance of a floor vote within 30 days" in page and "train outlook" not in page

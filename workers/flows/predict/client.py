@@ -2,7 +2,7 @@
 
 import msgspec
 
-from graphstore import forecasts, outlooks
+from graphstore import forecasts
 from graphstore.connection import Row
 from graphstore.forecasts import Forecast
 from graphstore.operations.runs import Run
@@ -12,6 +12,7 @@ from learners.model import Progress, no_progress
 from learners.tasks.member_vote.whereabouts import Whereabouts
 from workers.engine.client import follow, submit
 from workers.flows.ingest import unread
+from workers.flows.predict.outlook import outlook_of
 from workers.flows.predict.request import PredictRequest, resolved
 from workers.settings import Settings
 
@@ -42,8 +43,12 @@ def predict(settings: Settings, request: PredictRequest, progress: Progress = no
         written = follow(settings, job, progress)
         made = forecasts.read(graph, written["forecasts"])
         bills = msgspec.convert(written["bills"], list[Whereabouts])
-        ahead = [forecast.subject for forecast in made if forecast.mode == "ahead"]
-        outlook = outlooks.current(graph, ahead).get(ahead[0]) if len(ahead) == 1 else None
+        outlook = None
+        if len(made) == len(bills) == 1 and bills[0].faces_vote:
+            outlook, more = outlook_of(settings, graph, request, progress)
+            warnings += [warning for warning in more if warning not in warnings]
+        if outlook and request.draft:
+            made = [forecasts.keep_outlook(graph, made[0], outlook)]
         members = forecasts.members(graph, made[0].id) if len(made) == 1 else []
         if len(made) == 1 and made[0].roll_call:
             warnings += filter(None, [discrepancy(graph, made[0].roll_call)])
