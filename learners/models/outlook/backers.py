@@ -67,7 +67,10 @@ class Rosters:
         return np.where(age > _STALE, np.nan, age)
 
     def seat(self, asking: np.ndarray, member: np.ndarray, committee: np.ndarray | None) -> pd.DataFrame:
-        """power, rank, and the greatest power on a subcommittee. With no ``committee``, over all of them."""
+        """power, rank, and the greatest power on a subcommittee. With no ``committee``, over all of them.
+
+        Many rosters leave subcommittees out, and that power is then unknown.
+        """
 
         def keys(span: np.ndarray, member: np.ndarray, committee: np.ndarray | None) -> np.ndarray:
             return joint(joint(span, member), np.zeros(len(span), int) if committee is None else committee)
@@ -80,7 +83,14 @@ class Rosters:
         sub = seats[seats["sub"]].groupby(held[seats["sub"]])["power"].max()
         wanted = keys(self._span[asking], member, committee)
         found = full.reindex(wanted).assign(sub=sub.reindex(wanted))
-        return found.fillna({"power": NO_SEAT, "sub": NO_SEAT}).reset_index(drop=True)
+        divided = self._seats[self._seats["sub"]]
+        divided = joint(divided["span"], divided["committee"])
+        if committee is None:
+            listed = np.isin(wanted, held[np.isin(joint(seats["span"], seats["committee"]), divided)])
+        else:
+            listed = np.isin(joint(self._span[asking], committee), divided)
+        found = found.fillna({"power": NO_SEAT, "sub": NO_SEAT}).reset_index(drop=True)
+        return found.assign(sub=found["sub"].where(listed))
 
 
 def features(askings: Askings) -> Features:
@@ -173,6 +183,10 @@ def _cosponsors(askings: Askings, rosters: Rosters) -> Features:
     yield "colleagues.share", share(count(power > NO_SEAT), everyone)
     yield "colleagues.chair", count(power == CHAIR)
     yield "colleagues.ranking", count(power == RANKING)
+    unknown = (
+        unknown
+        + rosters.seat(np.arange(len(askings)), askings.sponsor, askings.committee)["sub"].to_numpy() * 0
+    )
     yield "colleagues.subcommittee_chairs", count(sub == CHAIR)
     yield "colleagues.subcommittee_ranking", count(sub == RANKING)
 

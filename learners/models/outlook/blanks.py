@@ -15,6 +15,12 @@ _LOST = {
     "cosponsors": ("cosponsors.", "parties.", "colleagues.", "company."),
     "dates of cosponsors": ("cosponsors.lately",),
     "title": ("wording.", "forerunner.", "kin.", "twin.", "rival."),
+    "subcommittees": (
+        "seat.subcommittee",
+        "seat.presumed_sub",
+        "sponsor.subcommittee",
+        "colleagues.subcommittee",
+    ),
     "roster": ("seat.", "colleagues.", "sponsor.power", "sponsor.subcommittee", "sponsor.roster_ended"),
 }
 _HIDDEN = 0.04

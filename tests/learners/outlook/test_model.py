@@ -12,6 +12,7 @@ from graphstore.export import export
 from graphstore.rules import QuestionRule
 from graphstore.snapshot import table
 from learners.model import LearnerError, Training, Workspace
+from learners.models.outlook.askings import Askings
 from learners.models.outlook.model import Outlook
 from learners.tasks.bill_outcome import backtest, forecasting, milestones
 from learners.tasks.bill_outcome.forecasting import CHANCES
@@ -156,6 +157,13 @@ def test_a_title_loaded_today_with_its_bill_troubles_no_other(model, known, work
         for snapshot in (known, replace(known, bills=bills, titles=titles))
     ]
     pd.testing.assert_frame_equal(*found)
+
+
+def test_a_roster_without_subcommittees_says_nothing_of_them(model, known):
+    scorer = Scorer(known, START, END, 0)
+    inputs = model.reader.read(Askings(scorer.view, scorer.asked))
+    assert set(inputs["seat.power"]) == {0, 1, 3}
+    assert inputs.filter(regex="^(seat|sponsor|colleagues).subcommittee").isna().all(axis=None)
 
 
 def test_a_selection_of_bills_is_not_learned_from(known, workspace):
