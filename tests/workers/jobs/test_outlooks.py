@@ -18,6 +18,8 @@ from tests.whipgraph.explorer.test_pages import get, table, words
 from whipgraph import services
 from whipgraph.explorer.app import create_app
 from workers.backups import forget_legislature, restore_backup, save_backup
+from workers.engine.app import announce
+from workers.engine.client import follow
 from workers.errors import JobError, RequestError
 from workers.flows.ingest import ingest_paths
 from workers.flows.outlook.predict import predict
@@ -198,6 +200,20 @@ def test_a_schedule_judges_a_challenger_and_outlooks_follow_the_current_run(trai
         ]
     assert prune_run(settings, graph, first.id)
     assert rows(graph, "MATCH (o:Outlook {run: $run}) RETURN DISTINCT o.mode", run=first.id) == [("ahead",)]
+
+
+def test_a_schedule_of_another_model_keeps_the_outlooks_fresh(trained):
+    settings, graph, *_ = trained
+    schedules.add(
+        graph,
+        scheduling.new_schedule(
+            "votes", "demo", "@yearly", "UTC", Plan(models=("whip",), options={"no": "1"})
+        ),
+    )
+    job = scheduling.start(graph, scheduling.named(graph, "votes"))
+    announce(settings, job)
+    outlook, whip = follow(settings, job.id)["lines"]
+    assert outlook.startswith("outlook: 0 new outlooks") and whip.startswith("whip: retraining failed")
 
 
 def test_a_backup_keeps_outlooks_and_forget_removes_them(trained, tmp_path):

@@ -40,6 +40,9 @@ def refresh(job: Job, legislature: str, plan: Plan) -> Signature:
     if plan.paths:
         loading.append(step("ingest", ingest.si(legislature=legislature, paths=plan.paths)))
     first, models = [], []
+    if plan.models and "outlook" not in plan.models and runs.current(job.graph, "outlook", legislature):
+        ranking = outlooks.refresh_outlooks.si(legislature=legislature, model="outlook")
+        first.append(step("forecasting", ranking, "outlook"))
     for model in sorted(plan.models, key=lambda model: task_of(model) != "bill_outcome"):
         which = {"legislature": legislature, "model": model}
         of_bills = task_of(model) == "bill_outcome"
