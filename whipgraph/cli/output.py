@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, is_dataclass
 from typing import Any
 
+import msgspec
 from rich.console import Console
 
 OUR_PACKAGES = ("graphstore", "ingest", "learners", "workers", "whipgraph")
@@ -43,7 +44,11 @@ def warn(text: Any) -> None:
 
 def print_json(value: Any) -> None:
     """Print strict JSON: dates and paths become strings, NaN and infinities null."""
-    print(json.dumps(_jsonable(value), indent=2, allow_nan=False))
+    plain = _jsonable(value)
+    try:  # given an indent, json leaves its C encoder and is several times slower
+        print(msgspec.json.format(json.dumps(plain, allow_nan=False), indent=2))
+    except msgspec.DecodeError:  # half a surrogate pair, as in a file name that is not UTF-8
+        print(json.dumps(plain, indent=2, allow_nan=False))
 
 
 def _jsonable(value: Any) -> Any:

@@ -15,7 +15,7 @@ from graphstore import outlooks as store
 from graphstore.operations import runs
 from graphstore.operations.runs import Run
 from graphstore.outlooks import CHANCES, Outlook
-from graphstore.upcoming import last_action_day
+from learners.docket import Docket
 from learners.model import Progress, no_progress
 from learners.tasks.member_vote.draft import with_draft
 from learners.view import View
@@ -95,16 +95,24 @@ def write_outlooks(job: Job, snapshot: Exported, request: OutlookRequest) -> Wri
     assert request.run
     run = runs.named(job.graph, request.run)
     job.progress("predicting", 0, 0)
-    last = last_action_day(job.graph, run.legislature, request.today)
+    view = snapshots.view(job.storage, snapshot.name)
+    last = _last_action_day(view.docket, request.today)
     if last == request.today and not request.as_of:  # only tomorrow's morning knows what today brought
         request = replace(request, today=last + _DAY)
-    view = snapshots.view(job.storage, snapshot.name)
     made = _as_outlooks(run, request, _predicted(job, run, view, request))
     warnings = list(_caveats(view, request, last, [outlook.bill for outlook in made if outlook.live]))
     if request.draft or not all(outlook.live for outlook in made):
         return Written([], 0, made, warnings)
     job.progress("writing back", 0, 0)
     return Written(*store.publish(job.graph, made, None if request.bill else TOLERANCE), [], warnings)
+
+
+def _last_action_day(docket: Docket, today: dt.date) -> dt.date | None:
+    """A bill that is not filed opens on the day it was loaded, which is no action."""
+    steps = docket.steps
+    acted = docket.bills["filed"].to_numpy()[steps["bill"]] | (steps["event"] != "other")
+    last = steps.loc[acted & (steps["known"] <= pd.Timestamp(today)), "known"].max()
+    return None if pd.isna(last) else last.date()
 
 
 def _caveats(view: View, request: OutlookRequest, last: dt.date | None, live: list[str]) -> Iterator[str]:
