@@ -6,7 +6,7 @@ from graphstore.outlooks import Outlook
 from whipgraph.cli.common import started
 from whipgraph.cli.jobs import following, print_records
 from whipgraph.cli.output import print_json, print_table, say, warn
-from whipgraph.explorer.cells import chance
+from whipgraph.explorer.cells import STAGES, chance
 from workers.flows.evaluate import EvaluateRequest
 from workers.flows.outlook import evaluate as evaluating
 from workers.flows.outlook import predict as predicting
@@ -14,7 +14,7 @@ from workers.flows.outlook.request import OutlookRequest
 
 _SHOWN = 20
 _MODES = {"ahead": "Outlook", "backtest": "Backtest", "draft": "Outlook for a draft"}
-_STAGES = {
+_MILESTONES = {
     "committee": "Leaves committee",
     "floor": "Gets a floor vote",
     "first_chamber": "Passes its first chamber",
@@ -43,7 +43,7 @@ def predict(request: OutlookRequest, as_json: bool) -> None:
 def show_outlook(outlook: Outlook) -> None:
     say(f"{_MODES[outlook.mode]}: {outlook.bill}  {(outlook.title or '')[:200]}", style="bold")
     state = "" if outlook.live else " It is no longer live, so nothing is left to chance."
-    say(f"Stage on the morning of {outlook.as_of}: {outlook.stage}.{state}\n")
+    say(f"Stage on the morning of {outlook.as_of}: {STAGES.get(outlook.stage, outlook.stage)}.{state}\n")
     print_table(
         (
             {"step": step, "chance": _chance(outlook, p)}
@@ -58,7 +58,7 @@ def show_outlook(outlook: Outlook) -> None:
 
 
 def _chances(outlook: Outlook) -> dict[str, float | None]:
-    chances = {words: getattr(outlook, f"p_{stage}") for stage, words in _STAGES.items()}
+    chances = {words: getattr(outlook, f"p_{stage}") for stage, words in _MILESTONES.items()}
     return chances | {"Gets a floor vote within 30 days": outlook.p_floor_soon if outlook.live else None}
 
 
@@ -72,7 +72,7 @@ def _show_many(outlooks: list[Outlook]) -> None:
         {
             "bill": outlook.bill,
             "title": (outlook.title or "")[:60],
-            "stage": outlook.stage,
+            "stage": STAGES.get(outlook.stage, outlook.stage),
             "vote within 30 days": chance(outlook.p_floor_soon),
             "enacted": outlook.p_enacted and chance(outlook.p_enacted),
             "next step": outlook.next_step,
@@ -99,7 +99,7 @@ def _show_scores(scores: dict[str, Any]) -> None:
     )
     for stage, own in scores["stages"].items():
         rate = f", of which {own['rate']:.1%} did" if own["bills"] else ""
-        say(f"\n{_STAGES.get(stage, stage)}: {own['bills']:,} bills{rate}", style="bold")
+        say(f"\n{_MILESTONES.get(stage, stage)}: {own['bills']:,} bills{rate}", style="bold")
         scored = {scores["model"]: own} | {f"baseline: {name}": one for name, one in own["baselines"].items()}
         if own["bills"]:
             print_table(({"scored": name} | one for name, one in scored.items()), ["scored", *_SCORES])

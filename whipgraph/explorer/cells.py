@@ -31,7 +31,15 @@ PREDICTIONS = {
     "reasons": "Reasons for the prediction",
     "influences": "What the model attended to",
 }
+#: Where a stage's own name would mislead: a bill at ``committee`` has left it.
+STAGES = {
+    "committee": "out of committee",
+    "first-chamber": "passed one chamber",
+    "second-chamber": "passed both chambers",
+    "executive": "with the executive",
+}
 _HEADINGS = {
+    "outlook_as_of": "Outlook of",
     "mcc": "MCC",
     "ap": "Average precision",
     "auc": "AUC",
@@ -130,6 +138,8 @@ def cell(column: str, row: Mapping[str, Any]) -> Cell:
         value = row.get("member_id")
     if value is None and column == "title":
         value = row.get("roll_call") or row.get("question") or row.get("id")
+    if column == "stage":
+        value = STAGES.get(value, value)
     if value == 1 and column in _MILESTONES:
         return Cell("reached", "number", number=1)
     if isinstance(value, float) and column in _CHANCES:

@@ -36,6 +36,8 @@ class Listing:
         ]
 
     def heading(self, column: str) -> str:
+        if column == "title" and not self.raw and self.table.columns[0] == "bill":
+            return "Title"
         return column if self.raw else cells.heading(column)
 
     def predicts(self, column: str) -> bool:

@@ -18,7 +18,7 @@ from whipgraph.explorer.cells import chance, link, with_query
 
 def _with_code(text: str) -> Markup:
     """Our messages put commands between backticks."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 _templates = jinja2.Environment(

@@ -17,7 +17,8 @@ WITH b, [(b)<-[:FOR]-(o) WHERE o:Outlook AND o.current | o][0] AS o
 ORDER BY coalesce(o.p_floor_soon, -1) DESC, b.blocked, b.stage = 'introduced',
          coalesce(b.last_action_date, b.introduced) DESC, COUNT { ()-[:SPONSORED]->(b) } DESC, b.id
 LIMIT $limit
-RETURN b.id AS bill, left(b.title, 120) AS title, o.p_floor_soon AS p_floor_soon, o.p_enacted AS p_enacted,
+RETURN b.id AS bill, CASE WHEN size(b.title) > 120 THEN left(b.title, 119) + '…' ELSE b.title END AS title,
+       o.p_floor_soon AS p_floor_soon, o.p_enacted AS p_enacted,
        b.stage AS stage, b.blocked AS blocked, b.next_chamber AS chamber,
        b.last_action_date AS last_action_date, left(b.last_action, 200) AS last_action,
        CASE WHEN coalesce(b.last_action_date < o.checked, true) AND o.stage = b.stage THEN o.next_step

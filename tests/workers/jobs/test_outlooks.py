@@ -100,7 +100,11 @@ def test_a_bills_page_shows_its_path_and_outlook_until_it_is_enacted(trained, ge
         *["open"] * 3,
     ]
     assert outlook.reasons[0] in words(page) and table(page, "Committees")[0]["Chair"]
-    assert bill in [row["Bill"] for row in table(get(site, "/"), "Upcoming bills")]
+    home = get(site, "/")
+    assert (bill, "out of committee") in [
+        (row["Bill"], row["Stage"]) for row in table(home, "Upcoming bills")
+    ]
+    assert "--kind next" in home.xpath("//p[@class='empty']/code/text()")[0]
     assert "Leaves committee" in cli("predict", "outlook", "--bill", "H.R. 31 (119th)").stdout
 
     today = now().date()
