@@ -39,16 +39,15 @@ _CHECK = """
 UNWIND $ids AS id MATCH (o:Outlook {id: id}) USING INDEX o:Outlook(id)
 WHERE o.checked < $day SET o.checked = $day
 """
-# A bill that a corrected file withdrew may come back.
+# A bill that a corrected file withdrew may come back. No index finds a bill's outlooks, so they find it.
+_RELINK = """
+MATCH (o:Outlook) WHERE NOT EXISTS { (o)-[:FOR]->() } WITH collect(o) AS loose
+UNWIND loose AS o MATCH (b:Bill {id: o.bill}) MERGE (o)-[:FOR]->(b)
+"""
 _FOLLOW = """
 MATCH (r:Run {model: 'outlook', current: true})
 MATCH (o:Outlook {run: r.id, latest: true})
-OPTIONAL MATCH (b:Bill {id: o.bill})
-CALL (o, b) {
-  WITH * WHERE b IS NOT NULL AND NOT EXISTS { (o)-[:FOR]->() }
-  MATCH (unlinked:Outlook {bill: b.id}) MERGE (unlinked)-[:FOR]->(b)
-}
-WITH o, coalesce(b.live, false) AS live WHERE o.current <> live
+WITH o, coalesce([(o)-[:FOR]->(b) | b.live][0], false) AS live WHERE o.current <> live
 SET o.current = live
 """
 
@@ -95,7 +94,7 @@ def _moved(outlook: Outlook, before: dict[str, Any], tolerance: float | None) ->
 
 def follow_fates(graph: Graph) -> None:
     """A bill that is enacted or dead has no current outlook. One that revives has its last one again."""
-    graph.write(_FOLLOW)
+    graph.transact(lambda tx: [tx.run(cypher).consume() for cypher in (_RELINK, _FOLLOW)])
 
 
 def make_current(tx: ManagedTransaction, legislature: str) -> None:

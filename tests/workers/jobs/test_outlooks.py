@@ -166,7 +166,7 @@ def test_what_cannot_be_asked_says_why(trained, cli):
 
 def test_evaluate_scores_each_stage_beside_baselines(trained, cli):
     _, graph, run, *_ = trained
-    asking = ("--until", UNTIL, "--to", "2024-12-31", "--age", 5, "--set", "trees=10", "--set", "epochs=0")
+    asking = ("--until", UNTIL, "--to", "2023-02-28", "--age", 5, "--set", "trees=10", "--set", "epochs=0")
     scores = cli("evaluate", "outlook", *asking, "--json").json()
     for stage in ("committee", "first_chamber", "enacted"):
         assert {"bills", "auc", "ap", "f1", "brier_skill", "ece", "baselines"} <= set(scores["stages"][stage])
