@@ -35,7 +35,9 @@ def test_an_empty_graph_says_how_to_fill_it(app, graph):
 
 def test_home_lists_pending_and_recent_votes_and_the_scoreboard(site):
     page = get(site, "/", legislature="isle")
-    assert [row["Predicted chance of passing"] for row in table(page, "Pending votes")] == ["60%"]
+    assert [
+        row["Predicted chance of passing, if it comes to a vote"] for row in table(page, "Pending votes")
+    ] == ["60%"]
     assert [row["Date"] for row in table(page, "Recent votes")][:2] == ["2024-03-10", "2024-02-10"]
     assert [(row["Accuracy"], row["Always yes"]) for row in table(page, "Scoreboard")][1] == (
         "70.0%",
