@@ -38,5 +38,7 @@ def test_a_reader_written_for_the_first_release_still_works(tmp_path):
 
 
 def test_a_document_carries_the_version_of_its_format(generated):
-    found = {(one.format, one.version) for path in expand([generated.folder]) for one in read_path(path)}
+    found = {
+        (one.format, one.version) for path in expand([generated.folder]) for one in read_path(path, "demo")
+    }
     assert len(found) > 3 and found <= readers.versions().items()

@@ -37,7 +37,7 @@ def hansard(date, letter, latest="yes"):
 
 def fetch(source, wanted, publishers, folder):
     with Downloader(folder, 0, read_path) as downloader:
-        source.fetch(downloader, wanted, **{name: publishers.urls[name] for name in source.addresses})
+        source.fetch(downloader, wanted, **{name: publishers.urls.get(name) for name in source.addresses})
     return downloader.fetched
 
 
@@ -218,12 +218,14 @@ def test_the_addresses_of_a_congress(publishers, tmp_path):
     assert asked >= {
         "/congress-legislators/legislators-historical.json",
         "/congress-legislators/executive.json",
+        "/congress-legislators/committee-membership-current.json",
+        "/congress-legislators/c3b28a4/committee-membership-current.yaml",
         "/static/data/out/votes/S099_votes.csv",
         "/static/data/out/rollcalls/H118_rollcalls.csv",
         "/bulkdata/BILLSTATUS/108/hconres/BILLSTATUS-108-hconres.zip",
         "/bulkdata/BILLS/118/2/s/BILLS-118-2-s.zip",
     }
-    assert len(asked) == 3 + 3 * 6 + 2 * 8 + 16
+    assert len(asked) == 6 + 2 + 3 * 6 + 2 * 8 + 16
 
 
 def test_congress_numbers():

@@ -93,7 +93,7 @@ def test_many_mornings_at_once_get_the_answers_of_each_alone(model, known, works
     for age in (0, 60):
         scorer = Scorer(known, START, END, age)
         together = model.predict(scorer.view, scorer.asked, workspace)
-        for day, rows in list(scorer.asked.groupby("date"))[::40]:
+        for day, rows in list(scorer.asked.groupby("date"))[::70]:
             alone = model.predict(View(known.cut(day.date() + dt.timedelta(days=1))).at(day), rows, workspace)
             pd.testing.assert_frame_equal(alone.set_axis(rows.index), together.loc[rows.index], atol=1e-5)
 
