@@ -4,7 +4,7 @@ Products of links can only fall along the path, so the chances agree with one an
 """
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -24,11 +24,25 @@ SOON = len(MILESTONES)
 #: With fewer examples of either outcome, a link is a plain rate.
 _FEWEST = 10
 _TREES = {"num_leaves": 31, "feature_fraction": 0.3, "lambda_l2": 20}
+_RANDOMISED = {"learning_rate": 0.08, "extra_trees": True}
+#: The openings of the features from which the time of a vote is learned. Bills come to the floor in batches,
+#: so with more features, or more trees, it learns the batches of its training and is far too sure.
+_OF_TIMING = (
+    *("action.", "stage.", "age.", "margin.", "sort.", "sittings.", "number.", "referral.", "side.majority"),
+    *(
+        "calendar.days_left",
+        "seat.power",
+        "cosponsors.count",
+        "parties.across",
+        "twin.furthest",
+        "wording.quick",
+    ),
+)
 
 
 @dataclass(frozen=True)
 class Link:
-    """The mean log-odds of a plain forest, a randomised one and a network."""
+    """The mean log-odds of its forests and networks."""
 
     rate: float
     #: The rate among measures that need a supermajority, which are too few for the rest to learn from.
@@ -37,24 +51,49 @@ class Link:
     nets: list[Nets]
 
     @classmethod
-    def fit(
+    def of_milestone(
         cls, inputs: pd.DataFrame, target: np.ndarray, shift: np.ndarray, settings: Settings, seed: int
     ) -> Self:
-        """``shift`` is log-odds that are added to the link's own."""
+        """A plain forest, a randomised one and a network. ``shift`` is added to their log-odds."""
+        plain = {"learning_rate": 0.06, "num_iterations": settings.trees}
+        forests = [plain, _RANDOMISED | {"num_iterations": settings.trees * 7 // 5}]
+        shape = Shape(hidden=64, epochs=settings.epochs, batch=512, dropout=0.3, weight_decay=3e-4)
+        return cls._fit(inputs, target, shift, forests, [shape] if settings.epochs else [], seed)
+
+    @classmethod
+    def of_timing(cls, inputs: pd.DataFrame, target: np.ndarray, settings: Settings, seed: int) -> Self:
+        """One small forest."""
+        small = {
+            "num_iterations": -(-settings.trees * 3 // 5),
+            "num_leaves": 15,
+            "min_data_in_leaf": _leaf(target, 200),
+        }
+        read = inputs.loc[:, inputs.columns.str.startswith(_OF_TIMING)]
+        return cls._fit(read, target, np.zeros(len(target)), [_RANDOMISED | small], [], seed)
+
+    @classmethod
+    def _fit(
+        cls,
+        inputs: pd.DataFrame,
+        target: np.ndarray,
+        shift: np.ndarray,
+        forests: list[dict[str, Any]],
+        shapes: list[Shape],
+        seed: int,
+    ) -> Self:
         rate, hard_rate = _rate(target), _rate(target[_is_hard(inputs)])
         if min(target.sum(), (1 - target).sum()) < _FEWEST:
             return cls(rate, hard_rate, [], [])
-        examples, every = (
-            Examples(inputs, target, np.ones(len(target)), logit(rate) + shift),
+        examples = Examples(inputs, target, np.ones(len(target)), logit(rate) + shift)
+        every, shared = (
             [np.ones(len(target), bool)],
+            _TREES | {"seed": seed, "min_data_in_leaf": _leaf(target, 100)},
         )
-        shared = _TREES | {"seed": seed, "min_data_in_leaf": int(np.clip(len(target) // 20, 5, 100))}
-        plain = {"learning_rate": 0.06, "num_iterations": settings.trees}
-        randomised = {"learning_rate": 0.08, "num_iterations": settings.trees * 7 // 5, "extra_trees": True}
-        forests = [Forest.grow(examples, every, shared | own) for own in (plain, randomised)]
-        shape = Shape(hidden=64, epochs=settings.epochs, batch=512, dropout=0.3, weight_decay=3e-4)
         return cls(
-            rate, hard_rate, forests, [Nets.grow(examples, every, shape, seed)] if settings.epochs else []
+            rate,
+            hard_rate,
+            [Forest.grow(examples, every, shared | own) for own in forests],
+            [Nets.grow(examples, every, shape, seed) for shape in shapes],
         )
 
     def odds(self, inputs: pd.DataFrame) -> np.ndarray:
@@ -78,13 +117,15 @@ def fit(
 ) -> list[Link]:
     fates, links = lessons.fates, []
     got_there = np.column_stack([np.ones(len(fates), bool), fates != 0])
-    taught = [(got_there[:, n] & ~np.isnan(fates[:, n]), fates[:, n]) for n in range(len(MILESTONES))]
-    taught.append((got_there[:, 1 + FLOOR], lessons.soon.astype(float)))
-    for done, (rows, target) in enumerate(taught):
-        progress("learning each step", done, len(taught))
-        shift = pace[rows] * (done == COMMITTEE)
-        links.append(Link.fit(inputs[rows], target[rows], shift, settings, seed))
-    return links
+    read = inputs.loc[:, ~inputs.columns.str.startswith("sittings.")]
+    for milestone in range(len(MILESTONES)):
+        progress("learning each step", milestone, len(LINKS))
+        rows = got_there[:, milestone] & ~np.isnan(fates[:, milestone]) & ~lessons.waiting
+        shift = pace[rows] * (milestone == COMMITTEE)
+        links.append(Link.of_milestone(read[rows], fates[rows, milestone], shift, settings, seed))
+    progress("learning each step", SOON, len(LINKS))
+    rows = got_there[:, 1 + FLOOR]
+    return [*links, Link.of_timing(inputs[rows], lessons.soon[rows].astype(float), settings, seed)]
 
 
 def odds(links: list[Link], inputs: pd.DataFrame, pace: np.ndarray, passed: np.ndarray) -> np.ndarray:
@@ -113,3 +154,8 @@ def _rate(target: np.ndarray) -> float:
 
 def _is_hard(inputs: pd.DataFrame) -> np.ndarray:
     return inputs["sort.supermajority"].to_numpy() == 1
+
+
+def _leaf(target: np.ndarray, most: int) -> int:
+    """The fewest examples in a leaf."""
+    return int(np.clip(len(target) // 20, 5, most))

@@ -9,7 +9,7 @@ import pandas as pd
 from learners.docket import Docket
 from learners.model import LearnerError, Training
 from learners.tasks.bill_outcome import milestones
-from learners.tasks.bill_outcome.milestones import COMMITTEE, ENACTED, NEVER, SOON, day_numbers
+from learners.tasks.bill_outcome.milestones import COMMITTEE, ENACTED, FLOOR, NEVER, SOON, day_numbers
 
 #: A session that ends within this many days of the training range is as good as over.
 _ALL_BUT_OVER = 30
@@ -17,6 +17,8 @@ _ALL_BUT_OVER = 30
 _AGES = ((2, 120), (120, 730))
 #: One that has left committee is asked about after each day's action too, and once in this many days more.
 _AFTERWARDS = 90
+#: One that gets a floor vote is also asked about this often from when it leaves committee, in recess or not.
+_WAITING = 45
 FEWEST = 20
 
 
@@ -28,6 +30,8 @@ class Lessons:
     fates: np.ndarray
     #: Whether it had a floor vote in the next ``SOON`` days.
     soon: np.ndarray
+    #: Marks the last askings, which were chosen for a floor vote to come, and so teach only how soon it does.
+    waiting: np.ndarray
     #: Whether no session was over, so that some of the fates are not final.
     unfinished: bool
 
@@ -36,10 +40,13 @@ class Lessons:
         until = int(day_numbers(training.until))
         chosen, unfinished = _bills(docket, training, until)
         reached = milestones.reached(docket)
-        asked = _mornings(docket, chosen, reached, until, np.random.default_rng(training.seed))
+        random = np.random.default_rng(training.seed)
+        mornings = _mornings(docket, chosen, reached, until, random)
+        asked = pd.concat([mornings, _waits(docket, chosen, reached, until, random)], ignore_index=True)
         bill, day = asked["bill"].to_numpy(), day_numbers(asked["date"])
         fates = np.where(reached[bill] < day[:, None], np.nan, cls.of_bills(docket, bill))
-        return cls(asked, fates, milestones.next_floor_vote(docket, asked) < day + SOON, unfinished)
+        soon = milestones.next_floor_vote(docket, asked) < day + SOON
+        return cls(asked, fates, soon, np.arange(len(asked)) >= len(mornings), unfinished)
 
     @staticmethod
     def of_bills(docket: Docket, bills: np.ndarray) -> np.ndarray:
@@ -96,6 +103,19 @@ def _mornings(
     bill, day = bill[moving], day[moving]
     found += [(bill, day + 1), (bill, day + random.integers(2, _AFTERWARDS, len(bill)))]
     bill, day = map(np.concatenate, zip(*found, strict=True))
+    return _live(docket, bill, day, until)
+
+
+def _waits(
+    docket: Docket, chosen: np.ndarray, reached: np.ndarray, until: int, random: np.random.Generator
+) -> pd.DataFrame:
+    bills = np.flatnonzero(chosen & (reached[:, FLOOR] < NEVER))
+    first = reached[bills, COMMITTEE] + 1 + random.integers(0, _WAITING, len(bills))
+    days = first[:, None] + np.arange(0, _AGES[-1][-1], _WAITING)
+    return _live(docket, np.repeat(bills, days.shape[1]), days.ravel(), until)
+
+
+def _live(docket: Docket, bill: np.ndarray, day: np.ndarray, until: int) -> pd.DataFrame:
     asked = pd.DataFrame({"bill": bill, "date": milestones.dates(day)})[day <= until].drop_duplicates()
     asked = asked.sort_values(["date", "bill"], ignore_index=True)
     return asked[docket.standings(asked)["live"].to_numpy()].reset_index(drop=True)

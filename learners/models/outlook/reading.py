@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from learners.models.outlook import backers, blanks, company, kin, progress, records
+from learners.models.outlook import backers, blanks, company, kin, progress, records, sittings
 from learners.models.outlook.askings import Askings
 from learners.models.outlook.examples import Lessons
 from learners.models.outlook.titles import PHRASES, WORDS, rarity, weighted
@@ -64,6 +64,7 @@ class Reader:
             records.features(askings),
             company.features(askings),
             kin.features(askings, kin.pairs(askings, self._terms[0], self.words)),
+            sittings.features(askings),
             zip(TARGETS, wording.T, strict=True),
         )
         inputs = pd.DataFrame({name: np.asarray(values, np.float32) for name, values in found})
