@@ -89,8 +89,8 @@ def main() -> None:
         last = last_action_day(graph, "us", dt.date.today())
         as_of = [] if upcoming_bills(graph, "us", 1) else ["--as-of", str(last)]
     assert last
-    settings = cold(settings)
-    for name in ("predict, with its export", "predict again"):
+    for name in ("predict", "predict again", "predict again, cold, with its export"):
+        settings = cold(settings) if "cold" in name else settings
         with timed(settings, name):
             result = whipgraph("predict", "outlook", "--session", asked.session, *as_of)
         print(f"  {result['created']:,} new, {result['unchanged']:,} unchanged")
