@@ -148,6 +148,13 @@ def chances(odds: np.ndarray) -> np.ndarray:
     return np.column_stack([found, found[:, FLOOR] * links[:, SOON]])
 
 
+def within_the_session(chances: np.ndarray, passed: np.ndarray, hurried: np.ndarray) -> np.ndarray:
+    """``hurried`` bills need another floor vote, and their session ends soon: it comes soon or never."""
+    soon = np.where(hurried & ~passed[:, FLOOR], chances[:, FLOOR], chances[:, SOON])
+    capped = hurried[:, None] & ~passed & (np.arange(SOON) > FLOOR)
+    return np.column_stack([chances[:, :SOON].clip(max=np.where(capped, soon[:, None], 1)), soon])
+
+
 def _rate(target: np.ndarray) -> float:
     return float((target.sum() + 0.5) / (len(target) + 1))
 

@@ -17,6 +17,8 @@ _ALL_BUT_OVER = 30
 _AGES = ((2, 120), (120, 730))
 #: One that has left committee is asked about after each day's action too, and once in this many days more.
 _AFTERWARDS = 90
+#: And once in each of these spans of days before its session ends, when chances run out fast.
+_CLOSING = ((0, 10), (10, 20), (20, 35))
 #: One that gets a floor vote is also asked about this often from when it leaves committee, in recess or not.
 _WAITING = 45
 FEWEST = 20
@@ -102,6 +104,11 @@ def _mornings(
     moving = (reached[bill, COMMITTEE] <= day) | steps["event"].isin(["hearing", "markup"]).to_numpy()
     bill, day = bill[moving], day[moving]
     found += [(bill, day + 1), (bill, day + random.integers(2, _AFTERWARDS, len(bill)))]
+    last = milestones.closing_days(docket)[bills]
+    for span in _CLOSING:
+        day = last - random.integers(*span, len(bills))
+        out = reached[bills, COMMITTEE] < day
+        found.append((bills[out], day[out]))
     bill, day = map(np.concatenate, zip(*found, strict=True))
     return _live(docket, bill, day, until)
 

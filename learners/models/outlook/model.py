@@ -21,6 +21,7 @@ from learners.models.outlook.reading import Reader
 from learners.models.outlook.reasons import reasons
 from learners.models.outlook.settings import Settings
 from learners.models.outlook.wording import Wording
+from learners.tasks.bill_outcome.milestones import SOON
 from learners.view import View
 
 FORMAT_VERSION = 1
@@ -58,7 +59,9 @@ class Outlook:
         # One thread, because how a matrix product is split changes its last digits.
         with threadpool_limits(1, "blas"):
             odds = chain.odds(self.links, inputs, self.pace.of(askings), askings.passed)
-        found = pd.DataFrame(chain.chances(odds).round(6), columns=[f"p_{link}" for link in LINKS])
+        hurried = (inputs["calendar.days_left"] < SOON) & (askings.standing["awaits"] != "executive")
+        chances = chain.within_the_session(chain.chances(odds), askings.passed, hurried.to_numpy())
+        found = pd.DataFrame(chances.round(6), columns=[f"p_{link}" for link in LINKS])
         return found.assign(reasons=self._reasons(askings, inputs)) if why else found
 
     def _reasons(self, askings: Askings, inputs: pd.DataFrame) -> pd.Series:

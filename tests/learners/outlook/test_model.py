@@ -12,6 +12,7 @@ from graphstore.export import export
 from graphstore.rules import QuestionRule
 from graphstore.snapshot import table
 from learners.model import LearnerError, Training, Workspace
+from learners.models.outlook import chain
 from learners.models.outlook.askings import Askings
 from learners.models.outlook.model import Outlook
 from learners.tasks.bill_outcome import backtest, forecasting, milestones
@@ -59,6 +60,16 @@ def test_chances_fall_along_the_path(model, view, workspace):
     assert ((chances == 1) == reached[view.docket.numbers(found["bill"])]).all()
     assert (found["p_floor_soon"] <= found["p_floor"]).all()
     assert found["p_committee"].nunique() > 20
+
+
+def test_in_a_sessions_last_days_a_vote_comes_soon_or_never(model, view, workspace):
+    found = forecasting.outlooks(model, view, END - dt.timedelta(days=8), workspace)
+    unvoted = found[found["p_floor"] < 1]
+    assert len(unvoted) > 50 and (unvoted["p_floor_soon"] == unvoted["p_floor"]).all()
+    # Through one chamber, so law needs a vote in the other.
+    chances, passed = np.array([[1, 1, 1, 0.97, 0.08]] * 2), np.array([[True, True, True, False]] * 2)
+    capped = chain.within_the_session(chances, passed, hurried=np.array([True, False]))
+    assert capped.tolist() == [[1, 1, 1, 0.08, 0.08], [1, 1, 1, 0.97, 0.08]]
 
 
 def test_a_bill_that_is_over_has_no_chance_left(model, view, known, workspace):
