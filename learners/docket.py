@@ -29,7 +29,7 @@ class Docket:
     rules: Rules
     chambers: tuple[str, ...]
     benches: Benches
-    #: The snapshot's, ``two_chambers`` and ``lawmaking`` from the rules, and those of ``with_numbers``.
+    #: The snapshot's columns, ``lawmaking`` from the rules, and those of ``with_numbers``.
     bills: pd.DataFrame
     #: The snapshot's actions, after a row of the event ``other`` that opens each bill. With them, where they
     #: left it: ``stage``, ``since``, ``holder`` (the chamber that votes next), ``awaits`` and ``blocked``.
@@ -57,8 +57,7 @@ class Docket:
             session=bills["session"].where(bills["session"].notna(), _objects(bills["known"].map(sitting))),
         )
         stages = {sort: rules.stages(sort, len(chambers)) for sort in bills["sort"].unique()}
-        for column, stage in (("two_chambers", "second-chamber"), ("lawmaking", "enacted")):
-            bills[column] = bills["sort"].isin([sort for sort in stages if stage in stages[sort]])
+        bills["lawmaking"] = bills["sort"].isin([sort for sort in stages if "enacted" in stages[sort]])
         ids = pd.Index(bills["id"])
 
         def numbered(rows: pd.DataFrame, column: str = "bill") -> pd.DataFrame:
