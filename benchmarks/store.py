@@ -6,9 +6,7 @@ Needs WHIPGRAPH_CORPUS. Each part starts a Neo4j of its own in a temporary home,
 import csv
 import datetime as dt
 import json
-import os
 import sys
-import tarfile
 import time
 from itertools import islice
 from pathlib import Path
@@ -18,6 +16,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.measuring import Measured, measure, own_server
+from benchmarks.sitting_days import CORPUS, ROLL_CALLS_A_DAY, house_votes
 from graphstore import forecasts
 from graphstore.export import export
 from graphstore.operations import runs
@@ -32,9 +31,8 @@ from workers.flows.predict.request import PredictRequest
 from workers.flows.predict.tasks import CHUNK
 from workers.settings import Settings
 
-CORPUS = Path(os.environ["WHIPGRAPH_CORPUS"])
 US = [CORPUS / "us" / folder for folder in ("legislators", "votes", "bills", "billstatus")]
-ROLL_CALLS_A_DAY, PLAIN_ROLL_CALLS = 15, 300
+PLAIN_ROLL_CALLS = 300
 
 _COUNTS = """
 MATCH (r:RollCall)
@@ -121,20 +119,13 @@ def _write_back(settings: Settings) -> tuple[int, float]:
         return count, time.perf_counter() - start
 
 
-def house_votes(congress: int, count: int) -> list[dict]:
-    with tarfile.open(US[1] / f"votes-{congress}.tar.xz") as archive:
-        files = (archive.extractfile(entry) for entry in archive if entry.isfile())
-        votes = (json.load(file) for file in files if file)
-        return list(islice((vote for vote in votes if vote["chamber"] == "h"), count))
-
-
 def _add_days(settings: Settings) -> float:
     """The median of three new days at the end of the 110th, each made of its first House roll calls."""
     seconds = []
     for day in (1, 2, 3):
         folder = settings.home / f"day-{day}"
         folder.mkdir()
-        for number, vote in enumerate(house_votes(110, ROLL_CALLS_A_DAY), 5000 + 100 * day):
+        for number, vote in enumerate(house_votes(110)[:ROLL_CALLS_A_DAY], 5000 + 100 * day):
             moved = {"number": number, "session": "2008", "date": f"2008-12-2{day}"}
             (folder / f"{number}.json").write_text(json.dumps(vote | moved))
         added = measure(_ingest, settings, [folder])
@@ -147,7 +138,7 @@ def _plain_rate(settings: Settings) -> float:
     """Parsing is not counted against it."""
     votes = [
         {"member": f"us:{voter['id']}", "roll_call": vote["vote_id"], "choice": word, "party": voter["party"]}
-        for vote in house_votes(110, PLAIN_ROLL_CALLS)
+        for vote in house_votes(110)[:PLAIN_ROLL_CALLS]
         for word, voters in vote["votes"].items()
         for voter in voters
     ]

@@ -9,8 +9,8 @@ from graphstore.connection import Graph
 from graphstore.paths import Ballot
 
 _BALLOTS = """
-MATCH (r:RollCall {legislature: $legislature})
-WHERE r.date IS NOT NULL AND r.bill IS NOT NULL AND r.duplicate IS NULL AND coalesce(r.floor, true)
+UNWIND $bills AS bill MATCH (r:RollCall {bill: bill}) USING INDEX r:RollCall(bill)
+WHERE r.date IS NOT NULL AND r.duplicate IS NULL AND coalesce(r.floor, true)
 WITH r ORDER BY r.date, r.chamber, r.order, r.id
 RETURN collect([
   r.bill, r.session, toString(r.date), r.chamber, r.kind, left(coalesce(r.question, r.form), 200),
@@ -26,11 +26,11 @@ RETURN s.id AS id, start, CASE WHEN s.inferred IS NULL THEN s.to END AS end ORDE
 """
 
 
-def read_ballots(graph: Graph, legislature: str) -> tuple[dict[str, list[Ballot]], dict[str, str]]:
+def read_ballots(graph: Graph, bills: list[str]) -> tuple[dict[str, list[Ballot]], dict[str, str]]:
     """By bill: its roll calls in order, and the session of the first."""
     ballots: dict[str, list[Ballot]] = defaultdict(list)
     sessions: dict[str, str] = {}
-    [(rows,)] = graph.records(_BALLOTS, legislature=legislature)
+    [(rows,)] = graph.records(_BALLOTS, bills=bills)
     for bill, session, day, *rest in rows:
         ballots[bill].append(Ballot(dt.date.fromisoformat(day), *rest))
         sessions.setdefault(bill, session)

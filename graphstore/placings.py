@@ -47,7 +47,7 @@ class Sitting:
 
     def votes(self, graph: Graph) -> pd.DataFrame:
         with ThreadPoolExecutor(2) as pool:
-            return votes_on(graph, pool, self.legislature, self.roll_calls)
+            return votes_on(graph, pool, self.roll_calls)
 
     def place(self, graph: Graph, places: pd.DataFrame) -> None:
         """Replaces its edges with the rows of ``places``, which name their ``legislator``."""

@@ -224,6 +224,7 @@ RELATIONSHIP_PROPERTIES = {
 INTERNAL = {
     "Meta": "the schema version, and the locks that ingest and export take",
     "Legislature": "a version that changes with the legislature's data",
+    "Change": "the nodes that one write changed, so that an export reads only those again",
     "SourceFile": "the hash of a file that was read, so that it is skipped until it changes",
     "Source": "the revision of one document that is loaded",
     "Claim": "what one document says about one node",
@@ -237,6 +238,7 @@ INTERNAL = {
 
 INDEXES: tuple[tuple[str, ...], ...] = (
     *((label, *keys) for label, kind in RECORDS.items() for keys in kind.SHAPE.indexes),
+    ("Change", "legislature", "number"),
     ("Claim", "entity"),
     ("Claim", "source"),
     ("Forecast", "run"),

@@ -128,12 +128,12 @@ def _texts(values: pd.Series) -> pd.Series:
     return pd.Series(np.array([*np.asarray(distinct, object), None], object)[places], dtype=object)
 
 
-def _in_use(values: pd.Series) -> pd.Series:
+def in_use(values: pd.Series) -> pd.Series:
     """``remove_unused_categories``, which would sort every row."""
     names = values.cat.categories
     used = np.zeros(len(names) + 1, bool)
     used[values.cat.codes] = True
-    return values.cat.set_categories(names[used[:-1]])
+    return values if used[:-1].all() else values.cat.set_categories(names[used[:-1]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -177,9 +177,9 @@ class Snapshot:
         day = pd.Timestamp(as_of)
         tables = {}
         for name, frame in self.tables().items():
-            frame = still_open(frame[frame["known"] < day].reset_index(drop=True), day)
+            frame = morning(frame, day, lambda rows: False).reset_index(drop=True)
             for column in frame.select_dtypes("category"):
-                frame[column] = _in_use(frame[column])
+                frame[column] = in_use(frame[column])
             tables[name] = frame if len(frame) else table(name)
         return type(self)(self.legislature, min(as_of, self.as_of), rules=self.rules, **tables)
 

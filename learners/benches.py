@@ -13,6 +13,7 @@ from graphstore.snapshot import Snapshot, still_open
 from learners.ledger import Ledger
 
 _DAY = pd.Timedelta(days=1)
+_DAY_BITS = 20
 _SPELL_COLUMNS = ["chamber", "legislator", "known", "to", "area", "seat", "delegate"]
 
 
@@ -28,9 +29,10 @@ class Benches:
         dated = dated.assign(known=dated["known"] + dated["inferred"].astype(int) * _DAY)
         undated = snapshot.legislators.dropna(subset="party").rename(columns={"id": "legislator"})
         joins = pd.concat([undated.assign(known=pd.Timestamp.min), dated])[["legislator", "party", "known"]]
-        self._joins = joins.astype({"legislator": object, "known": "datetime64[ns]"}).sort_values(
-            "known", kind="stable"
-        )
+        joins = joins.astype({"legislator": object, "known": "datetime64[ns]"})
+        numbers, self._people = pd.factorize(joins["legislator"])
+        self._joins = joins.assign(key=_keys(numbers, joins["known"].to_numpy()))
+        self._joins = self._joins.astype({"party": "category"}).sort_values(["key", "known"], kind="stable")
 
     def until(self, day: pd.Timestamp) -> Self:
         """With nothing that was unknown on the morning of ``day``."""
@@ -64,13 +66,26 @@ class Benches:
         gone = gone[~gone["legislator"].isin(sitting["legislator"])]
         return gone[gone["seat"].isna() | ~(gone["seat"].isin(sitting["seat"]) | gone["seat"].duplicated())]
 
-    def parties(self, legislators: np.ndarray, days: np.ndarray) -> np.ndarray:
+    def parties(self, legislators: np.ndarray | pd.Categorical, days: np.ndarray) -> np.ndarray:
         """The last party that each had joined by their day, or None."""
-        asked = pd.DataFrame({"legislator": legislators, "date": days})
-        asked = asked.astype({"legislator": object, "date": "datetime64[ns]"}).sort_values("date")
-        found = pd.merge_asof(asked, self._joins, left_on="date", right_on="known", by="legislator")
-        party = found["party"].astype(object).set_axis(asked.index).sort_index()
-        return party.where(party.notna(), None).to_numpy()
+        names = np.array([*self._joins["party"].cat.categories, None], object)
+        return np.asarray(names[self.joined(legislators, days).codes])
+
+    def joined(self, legislators: np.ndarray | pd.Categorical, days: np.ndarray) -> pd.Categorical:
+        """``parties``, as categories."""
+        places, distinct = pd.factorize(legislators)
+        numbers = np.append(self._people.get_indexer(pd.Index(distinct, dtype=object)), -1)[places]
+        keys, party = self._joins["key"].to_numpy(), self._joins["party"].cat
+        last = keys.searchsorted(_keys(numbers, np.asarray(days, "datetime64[ns]")), "right") - 1
+        is_own = np.append(keys >> _DAY_BITS, -2)[last] == numbers
+        return pd.Categorical.from_codes(
+            np.where(is_own, np.append(party.codes, -1)[last], -1), party.categories
+        )
+
+
+def _keys(people: np.ndarray, days: np.ndarray) -> np.ndarray:
+    """They sort by person and then by day."""
+    return (people << _DAY_BITS) + days.view(np.int64) // _DAY.value + 2 ** (_DAY_BITS - 1)
 
 
 def _spells(snapshot: Snapshot, ledger: Ledger) -> Iterator[tuple[object, ...]]:

@@ -1,6 +1,7 @@
 """Every bill, who signed it and where each action left it, numbered so that the view answers quickly."""
 
 import datetime as dt
+from collections.abc import Set
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -9,7 +10,7 @@ import pandas as pd
 
 from graphstore.paths import Calendar, Route, Standing, Step, all_chambers, walk
 from graphstore.rules import Rules
-from graphstore.snapshot import Snapshot, morning
+from graphstore.snapshot import Snapshot, in_use, morning
 from graphstore.vocabulary import EVENTS, STAGES
 from learners.benches import Benches
 
@@ -43,7 +44,14 @@ class Docket:
     sessions: pd.DataFrame
 
     @classmethod
-    def of(cls, snapshot: Snapshot, benches: Benches) -> Self:
+    def of(
+        cls,
+        snapshot: Snapshot,
+        benches: Benches,
+        earlier: Self | None = None,
+        changed: Set[str] = frozenset(),
+    ) -> Self:
+        """Bills that have not ``changed`` keep the steps that they have in an ``earlier`` docket."""
         rules = snapshot.rules
         bills = snapshot.bills.sort_values("known", kind="stable", ignore_index=True)
         met = {*benches.chambers(pd.Timestamp.max), *bills["chamber"], *snapshot.actions["chamber"].unique()}
@@ -65,15 +73,23 @@ class Docket:
             return rows[rows["bill"] >= 0].sort_values("known", kind="stable", ignore_index=True)
 
         signed = numbered(snapshot.sponsorships, "measure")
-        parties = benches.parties(signed["legislator"].to_numpy(), signed["known"].to_numpy())
-        routes = [Route(stages[sort], origin, chambers) for sort, origin in bills[["sort", "chamber"]].values]
+        signed = signed.astype(dict.fromkeys(("legislator", "role"), "category"))
+        parties = benches.joined(pd.Categorical(signed["legislator"]), signed["known"].to_numpy())
+
+        fresh, actions, kept = bills, snapshot.actions, None
+        if earlier and earlier.chambers == chambers:
+            fresh, actions = bills[bills["id"].isin(changed)], actions[actions["bill"].isin(changed)]
+            numbers = np.where(earlier.bills["id"].isin(changed), -1, ids.get_indexer(earlier.bills["id"]))
+            kept = earlier.steps.assign(bill=numbers[earlier.steps["bill"]])
+        routes = [Route(stages[sort], origin, chambers) for sort, origin in fresh[["sort", "chamber"]].values]
+        steps = _steps(fresh, routes, numbered(actions))
         return cls(
             rules,
             chambers,
             benches,
             bills,
-            _steps(bills, routes, numbered(snapshot.actions)),
-            signed.assign(party=parties).astype(dict.fromkeys(("legislator", "role", "party"), "category")),
+            _in_order(steps if kept is None else pd.concat([kept, steps])),
+            signed.assign(party=in_use(pd.Series(parties))),
             numbered(snapshot.referrals),
             numbered(snapshot.titles),
             snapshot.committees,
@@ -167,7 +183,7 @@ def _steps(bills: pd.DataFrame, routes: list[Route], actions: pd.DataFrame) -> p
         for standing in walk(route, days[start], steps[start + 1 : stop])
     ]
     after = pd.DataFrame(standings, columns=list(Standing._fields), dtype=object)
-    rows = rows.assign(
+    return rows.assign(
         event=pd.Categorical(rows["event"], EVENTS),
         stage=pd.Categorical(after["stage"], STAGES),
         since=pd.to_datetime(after["since"]).astype("datetime64[ns]"),
@@ -175,4 +191,10 @@ def _steps(bills: pd.DataFrame, routes: list[Route], actions: pd.DataFrame) -> p
         awaits=after["awaits"],
         blocked=after["blocked"].astype(bool),
     )
-    return rows.sort_values("known", kind="stable", ignore_index=True)
+
+
+def _in_order(steps: pd.DataFrame) -> pd.DataFrame:
+    """By day and then by bill, less the rows of no bill."""
+    bill, days = steps["bill"].to_numpy(), steps["known"].to_numpy("datetime64[D]").view(np.int64)
+    rows = np.flatnonzero(bill >= 0)
+    return steps.take(rows[np.argsort((days << 32)[rows] + bill[rows], kind="stable")]).reset_index(drop=True)

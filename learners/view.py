@@ -9,7 +9,7 @@ moment, from ``View.at``, which holds no later row at all.
 
 import copy
 import datetime as dt
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -63,7 +63,13 @@ def _covering(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 class View:
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(
+        self, snapshot: Snapshot, earlier: Self | None = None, changed: Set[str] = frozenset()
+    ) -> None:
+        """A view of an ``earlier`` snapshot under the same rules saves work, and changes no answer.
+
+        Then ``changed`` has the ids of all measures and roll calls whose rows may differ between the two.
+        """
         self.legislature, self.rules = snapshot.legislature, snapshot.rules
         self._ledger = Ledger(snapshot)
         self._benches = Benches(snapshot, self._ledger)
@@ -78,7 +84,17 @@ class View:
         # A vote on an amendment that no source describes is ON the bill, whose sponsor is not its author.
         unlinked = (calls["kind"] == "amendment") & (calls["measure"] == calls["bill"])
         calls = calls.assign(measure=calls["measure"].where(~unlinked, None), seated_on=calls["date"])
-        self._roll_calls = calls.assign(requirement=_requirements(self.rules, calls, self._measures))
+        required = np.full(len(calls), None)
+        if earlier:
+            required = (
+                earlier._roll_calls.set_index("id")["requirement"].reindex(calls["id"]).to_numpy(copy=True)
+            )
+            required[calls["id"].isin(changed) | calls["measure"].isin(changed)] = None
+        new = pd.isna(required)
+        required[new] = _requirements(self.rules, calls[new], self._measures)
+        self._roll_calls = calls.assign(requirement=pd.Series(required, calls.index, object))
+        if earlier and earlier._docket:
+            self._docket = Docket.of(self._snapshot, self._benches, earlier._docket, changed)
 
     def at(self, day: dt.date, questions: pd.DataFrame | None = None, *, live: bool = False) -> Self:
         """The morning of ``day``: every earlier day, and who sits.

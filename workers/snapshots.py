@@ -2,9 +2,11 @@
 
 import datetime as dt
 import hashlib
+import re
+from collections.abc import Iterable
 from functools import lru_cache
-from pathlib import Path
 
+from graphstore import changes
 from graphstore import export as store
 from graphstore.connection import Graph
 from graphstore.operations import runs
@@ -15,8 +17,6 @@ from workers.storage import Storage
 
 #: Later than anything in any graph. A fixed day keeps a snapshot of everything good from one day to the next.
 END_OF_TIME = dt.date(2200, 1, 1)
-#: Where, in its home, a worker keeps the parts of each legislature's last export.
-PARTS = "cache/parts"
 
 
 def day_after(until: dt.date) -> dt.date:
@@ -34,16 +34,6 @@ def shared(storage: Storage, name: str) -> Snapshot:
 
 
 _load_shared = lru_cache(maxsize=1)(Snapshot.load)
-_warm: dict[Path, View] = {}
-
-
-def view(storage: Storage, name: str) -> View:
-    """A view of the whole snapshot. The last one stays in memory."""
-    key = storage.local(name)
-    if key not in _warm:
-        _warm.clear()
-        _warm[key] = View(load(storage, name))
-    return _warm[key]
 
 
 def peer(graph: Graph, legislature: str, as_of: dt.date) -> View:
@@ -53,15 +43,37 @@ def peer(graph: Graph, legislature: str, as_of: dt.date) -> View:
     return View(store.export(graph, legislature, as_of))
 
 
+def newest_whole(legislature: str, versions: Iterable[str], storage: Storage) -> str | None:
+    """The first of these versions of which the storage has a snapshot of everything."""
+    stored = _stored(storage)
+    return next((one for one in versions if name_of(legislature, one, None) in stored), None)
+
+
 def outdated(graph: Graph, storage: Storage) -> set[str]:
-    """Snapshots of data that has since changed, but for those that a kept run learned from."""
-    stored = {f"snapshots/{name}" for name in storage.names("snapshots")}
-    fresh = tuple(_stem(name, store.data_version(graph, name)) for name in store.legislatures(graph))
+    """Snapshots of data that has since changed.
+
+    Each legislature's newest snapshot of everything is spared, and so are those that a kept run learned from.
+    """
+    stored, versions = _stored(storage), changes.data_versions(graph)
+    fresh = tuple(_stem(name, version) for name, version in versions.items())
     outdated = {name for name in stored if not name.startswith(fresh) or ".partial-" in name}
+    for legislature in versions:
+        whole = {
+            name for name in stored if re.fullmatch(rf"snapshots/{re.escape(legislature)}-\w{{16}}-all", name)
+        }
+        if len(whole) > 1 and (
+            newest := newest_whole(legislature, changes.versions(graph, legislature), storage)
+        ):
+            whole = {name_of(legislature, newest, None)}
+        outdated -= whole if len(whole) == 1 else set()
     for run in runs.find(graph) if outdated else ():
         if run.usable and run.data_version and run.trained_until:
             outdated.discard(name_of(run.legislature, run.data_version, day_after(run.trained_until)))
     return outdated
+
+
+def _stored(storage: Storage) -> set[str]:
+    return {f"snapshots/{name}" for name in storage.names("snapshots")}
 
 
 def _stem(legislature: str, version: str) -> str:

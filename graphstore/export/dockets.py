@@ -2,19 +2,22 @@
 
 import pandas as pd
 
-from graphstore.connection import Graph
-from graphstore.dockets import read_ballots, read_sessions
+from graphstore.connection import Row
 from graphstore.export.days import as_days
-from graphstore.paths import Step, unrecorded
+from graphstore.paths import Ballot, Step, unrecorded
 from graphstore.rules import Rules
 
 Frames = dict[str, pd.DataFrame]
+Ballots = dict[str, list[Ballot]]
 
 _AFTER_ACTIONS = 1_000_000
 
 
-def docket_tables(graph: Graph, legislature: str, rules: Rules, read: Frames) -> Frames:
-    """From the rows as they were ``read``, where a bill's ``known`` is the day on which it was loaded."""
+def docket_tables(legislature: str, rules: Rules, read: Frames, ballots: Ballots, held: list[Row]) -> Frames:
+    """From the rows as they were ``read``, the bills' ``ballots`` and the sessions that were ``held``.
+
+    In those rows a bill's ``known`` is the day on which it was loaded.
+    """
     first_days = read["measures"].set_index("id")["known"]
     bills, later = read["bills"], read["bills"]["later"].notna()
     origins = [rules.series_of(bill).chamber for bill in bills.loc[bills["chamber"].isna(), "id"]]
@@ -26,10 +29,7 @@ def docket_tables(graph: Graph, legislature: str, rules: Rules, read: Frames) ->
         first = first_days.reindex(rows["bill"]).to_numpy()
         return rows.assign(known=rows["known"].mask(rows["known"] < first, first))
 
-    sessions = pd.DataFrame(read_sessions(graph, legislature), columns=["id", "start", "end"], dtype=object)
-    referrals = not_before_the_bill(read["referrals"])
-    met = pd.concat([rows[["committee", "known"]] for rows in (referrals, read["committee_seats"])])
-    committees = read["committees"]
+    sessions = pd.DataFrame(held, columns=["id", "start", "end"], dtype=object)
     return {
         "bills": bills.assign(
             title=bills["title"].mask(later),
@@ -37,17 +37,13 @@ def docket_tables(graph: Graph, legislature: str, rules: Rules, read: Frames) ->
             known=first_days.reindex(bills["id"]).to_numpy(),
         ),
         "titles": bills[later].rename(columns={"id": "bill"}),
-        "actions": not_before_the_bill(_with_votes(graph, legislature, read["actions"])),
-        "referrals": referrals,
-        "committees": committees.assign(
-            known=met.groupby("committee")["known"].min().reindex(committees["id"]).to_numpy()
-        ),
+        "actions": not_before_the_bill(_with_votes(read["actions"], ballots)),
+        "referrals": not_before_the_bill(read["referrals"]),
         "sessions": sessions.assign(known=as_days(sessions["start"]), ends=as_days(sessions["end"])),
     }
 
 
-def _with_votes(graph: Graph, legislature: str, actions: pd.DataFrame) -> pd.DataFrame:
-    ballots, _ = read_ballots(graph, legislature)
+def _with_votes(actions: pd.DataFrame, ballots: Ballots) -> pd.DataFrame:
     voted = actions[actions["bill"].isin(ballots)]
     steps: dict[str, list[Step]] = {bill: [] for bill in ballots}
     for bill, *step in zip(

@@ -1,7 +1,9 @@
 """Works out all that follows for the nodes from a batch of changes to claims."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Set
 
+from graphstore import changes
 from graphstore.connection import Graph
 from graphstore.load.batch import Batch
 from graphstore.load.book import ClaimBook
@@ -25,13 +27,18 @@ from graphstore.records import RECORDS, Legislator, legislature_of
 
 _PUT_CLAIMS = "UNWIND $rows AS row MERGE (c:Claim {id: row.id}) SET c = row"
 _DROP_CLAIMS = "UNWIND $ids AS id MATCH (c:Claim {id: id}) DELETE c"
+#: A measure's rows in an export draw on these nodes, so it changes when one of them leaves it.
+_HANGERS_ON = {"RollCall": "-[:ON]->", "Amendment": "-[:AMENDS]->", "Text": "<-[:HAS_TEXT]-"}
+_LEFT = """COLLECT {{
+  UNWIND $held.{0} AS id MATCH (:{0} {{id: id}}){1}(m)
+  RETURN DISTINCT [label IN labels(m) WHERE label IN ['Bill', 'Amendment', 'Motion']][0] + ' ' + m.id
+}}"""
+_NOTE = " + ".join(_LEFT.format(*one) for one in _HANGERS_ON.items())
+_NOTE = f"WITH $keys + {_NOTE} AS keys {changes.NOTE}"
 
 # Work that is left for the end of the load is marked in the graph, so that the next load finishes it if
 # this one is killed.
-_MARK_LEGISLATURES = """
-UNWIND $ids AS id MERGE (g:Legislature {id: id})
-SET g.legislature = id, g.version = randomUUID(), g.untidy = true
-"""
+_MARK_LEGISLATURE = "MATCH (g:Legislature {id: $legislature}) SET g.untidy = true"
 _MARK_SESSIONS = """
 UNWIND $ids AS id MERGE (s:Roster {id: id}) SET s.legislature = split(id, ':')[0], s.stale = true
 """
@@ -85,6 +92,7 @@ class Planner:
         self._last_written = dict.fromkeys(gone) | {node.key: Stored.of(node) for node in (*new, *changed)}
         return [
             *_claim_statements(batch),
+            *_notes([*gone, *(node.key for node in (*new, *changed))], before),
             *on_nodes([key for key in gone if key.label == "Rulebook"], _MARK_THEIR_THRESHOLDS),
             *on_nodes(gone, "DETACH DELETE n"),
             *write_nodes(new, changed),
@@ -170,6 +178,20 @@ def _claim_statements(batch: Batch) -> Iterator[Statement]:
         yield _DROP_CLAIMS, {"ids": list(batch.dropped)}
 
 
+def _notes(keys: list[Key], before: dict[Key, Stored]) -> Iterator[Statement]:
+    """For the journal, ahead of the writes, so that it has what these nodes were linked to."""
+    by_legislature = defaultdict(list)
+    for key in keys:
+        by_legislature[legislature_of(key.id)].append(key)
+    for legislature, own in sorted(by_legislature.items()):
+        known = [key for key in own if key in before]
+        bills = {before[key].bill for key in known if key.label == "RollCall"}
+        noted = [*map(str, own), *(f"Bill {bill}" for bill in bills if bill)]
+        held = {label: [key.id for key in known if key.label == label] for label in _HANGERS_ON}
+        yield _NOTE, {"legislature": legislature, "keys": noted, "held": held}
+        yield _MARK_LEGISLATURE, {"legislature": legislature}
+
+
 def _marks(written: list[Node], gone: list[Key], before: dict[Key, Stored]) -> Iterator[Statement]:
     keys = [*gone, *(node.key for node in written)]
     roll_calls = [Stored.of(node) for node in written if node.key.label == "RollCall"]
@@ -177,7 +199,5 @@ def _marks(written: list[Node], gone: list[Key], before: dict[Key, Stored]) -> I
     yield from on_nodes({Key("Bill", one.bill) for one in roll_calls if one.bill}, "SET n.stale = true")
     sessions = {roll_call.session for roll_call in roll_calls}
     sessions |= {key.id for key in keys if key.label == "Session"}
-    if keys:
-        yield _MARK_LEGISLATURES, {"ids": sorted({legislature_of(key.id) for key in keys})}
     if sessions - {None}:
         yield _MARK_SESSIONS, {"ids": list(sessions - {None})}

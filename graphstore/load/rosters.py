@@ -11,10 +11,11 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from graphstore.changes import noting
 from graphstore.connection import Graph
 from graphstore.load.claims import pack, unpack
 from graphstore.load.statements import Statement, run
-from graphstore.records import tallies
+from graphstore.records import legislature_of, tallies
 from graphstore.seating import Sitting
 
 _ROLL_CALLS = """
@@ -158,3 +159,4 @@ def _corrections(
                 yield _CORRECT, {"roll_call": spell.only, "legislator": member, "party": spell.party}
                 counts = tallies(zip(parties, choices, strict=True))
                 yield "MATCH (r:RollCall {id: $id}) SET r += $counts", {"id": spell.only, "counts": counts}
+                yield noting(legislature_of(spell.only), "RollCall", [spell.only])

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from graphstore.changes import noting
 from graphstore.connection import Graph
 from graphstore.load import rosters
 from graphstore.load.rosters import Stint
@@ -78,9 +79,9 @@ def infer(graph: Graph, legislature: str) -> list[str]:
     ]
     belonged = _still_belonging(_joined(_unstated(stints, memberships, "Party")), memberships, seats)
     statements = [
-        *_corrections(terms, seatings),
-        *_replacements("SERVED_IN", terms, served),
-        *_replacements("MEMBER_OF", memberships, belonged),
+        *_corrections(legislature, terms, seatings),
+        *_replacements(legislature, "SERVED_IN", terms, served),
+        *_replacements(legislature, "MEMBER_OF", memberships, belonged),
     ]
     if statements:
         run(graph, statements)
@@ -161,20 +162,21 @@ def _still_belonging(inferred: list[Span], memberships: list[_Held], seats: list
     return _lengthened(inferred, ends)
 
 
-def _corrections(terms: list[_Held], seatings: dict[str, Seating]) -> Iterator[Statement]:
-    rows: list[tuple[str, dict[str, Any]]] = []
+def _corrections(legislature: str, terms: list[_Held], seatings: dict[str, Seating]) -> Iterator[Statement]:
+    rows: list[tuple[str, dict[str, Any], str]] = []
     for id, span, stated in terms:
         if stated:
             seating = seatings[span.body]
             cut, delegate = seating.cut_short.get(stated), seating.is_delegate(stated.member, stated.area)
             if (cut or stated.end or _OPEN, delegate) != (span.end, span.delegate):
                 ending = {"to": cut or stated.end, "cut_short": cut and True, "stated_to": cut and stated.end}
-                rows.append((id, ending | {"delegate": delegate or None}))
+                rows.append((id, ending | {"delegate": delegate or None}, span.legislator))
     if rows:
         yield _CHANGE, {"rows": list(map(list, rows))}
+        yield noting(legislature, "Legislator", (member for *_, member in rows))
 
 
-def _replacements(kind: str, held: list[_Held], wanted: list[Span]) -> Iterator[Statement]:
+def _replacements(legislature: str, kind: str, held: list[_Held], wanted: list[Span]) -> Iterator[Statement]:
     inferred = {span: id for id, span, stated in held if not stated}
     if outdated := inferred.keys() - set(wanted):
         yield _DELETE, {"ids": [inferred[span] for span in outdated]}
@@ -185,6 +187,8 @@ def _replacements(kind: str, held: list[_Held], wanted: list[Span]) -> Iterator[
     ]
     if rows:
         yield _CREATE.format(type=kind, label=_ENDS[kind]), {"rows": rows}
+    if changed := inferred.keys() ^ set(wanted):
+        yield noting(legislature, "Legislator", (span.legislator for span in changed))
 
 
 def _unstated(stints: Iterable[Stint], held: list[_Held], label: str) -> Iterator[Span]:

@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from graphstore.changes import noting
 from graphstore.connection import Graph
 from graphstore.dockets import days, read_ballots, read_sessions
 from graphstore.load import first_days
@@ -89,12 +90,13 @@ def work_out(graph: Graph, legislature: str) -> None:
     procedure = _Procedure(graph, legislature)
     here = {"legislature": legislature, "procedure": procedure.digest}
     [(waiting,)] = graph.records(_WAITING, **here)
-    ballots, sessions = read_ballots(graph, legislature) if waiting else ({}, {})
     for first in range(0, len(waiting), _BILLS_AT_ONCE):
-        [(found,)] = graph.records(_READ, ids=waiting[first : first + _BILLS_AT_ONCE])
+        ids = waiting[first : first + _BILLS_AT_ONCE]
+        [(found,)] = graph.records(_READ, ids=ids)
+        ballots, sessions = read_ballots(graph, ids)
         bills = [_Bill(*row) for row in found]
         rows = [procedure.row(bill, ballots.get(bill.id, []), sessions.get(bill.id)) for bill in bills]
-        run(graph, [(_WRITE, {"rows": rows})])
+        run(graph, [(_WRITE, {"rows": rows}), noting(legislature, "Bill", ids)])
     run(graph, [("MATCH (g:Legislature {id: $legislature}) SET g.procedure = $procedure", here)])
 
 

@@ -28,6 +28,8 @@ class Plan(msgspec.Struct, frozen=True, kw_only=True):
     #: These two override what the model's current run was trained with.
     since: dt.date | None = None
     options: dict[str, Any] = msgspec.field(default_factory=dict)
+    #: A model is not retrained until its last run is so many days old.
+    retrain_days: int = 0
     #: The latest roll calls, which a new run is scored on and so not trained on.
     holdout: int = 50
     #: The most bills and motions to forecast.

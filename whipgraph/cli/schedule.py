@@ -62,6 +62,10 @@ def add(
     ] = None,
     since: Since = None,
     assignments: Assignments = None,
+    retrain_days: Annotated[
+        int,
+        typer.Option(min=0, max=36_500, help="Retrain only once a model's last run is this many days old."),
+    ] = _USUAL.retrain_days,
     holdout: Annotated[
         int,
         typer.Option(
@@ -93,6 +97,7 @@ def add(
             models=tuple(dict.fromkeys(models or current or ["whip"])),
             since=since,
             options=model_options(assignments),
+            retrain_days=retrain_days,
             holdout=holdout,
             pending=pending,
             keep=keep,
@@ -179,7 +184,8 @@ def beat() -> None:
 
 def _steps(plan: Plan) -> str:
     loading = ["fetch"] * plan.fetch + [f"ingest {path}" for path in plan.paths]
-    return "; ".join([*loading, f"retrain and forecast with {', '.join(plan.models)}"])
+    retraining = f"retrain every {plan.retrain_days} days" if plan.retrain_days > 1 else "retrain"
+    return "; ".join([*loading, f"{retraining} and forecast with {', '.join(plan.models)}"])
 
 
 def _local(one: Schedule, moment: datetime) -> str:

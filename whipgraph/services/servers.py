@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from graphstore.connection import GraphError
 
 #: Raise it when tasks or their arguments change, so that a local worker with older code is restarted.
-_PROTOCOL = 5
+_PROTOCOL = 6
 
 _SECONDS_TO_ANSWER = 20
 

@@ -20,7 +20,7 @@ chain then skips to that link, with None for the result and the message as ``fai
 import hashlib
 from collections.abc import Callable, Container, Mapping
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from celery import Task, shared_task
@@ -35,6 +35,9 @@ from workers.engine.app import task_name
 from workers.engine.queues import DEFAULT_QUEUE
 from workers.settings import Settings
 from workers.storage import Storage
+
+if TYPE_CHECKING:
+    from workers.latest import Latest
 
 
 class LeasedTask(Task):
@@ -87,6 +90,12 @@ class Job:
 
     def progress(self, step: str, done: int, total: int) -> None:
         self.reported = (step, int(done), int(total))
+
+    def latest(self, legislature: str) -> "Latest":
+        """All that the graph now has of it."""
+        from workers.latest import latest  # slow to import, and only workers need it
+
+        return latest(self.graph, self.storage, legislature, self.progress)
 
     def workspace(self) -> Workspace:
         from workers.snapshots import peer  # slow to import, and only workers need it

@@ -6,7 +6,6 @@ import shutil
 
 from graphstore import forecasts
 from graphstore.connection import Graph, GraphError
-from graphstore.export import legislatures
 from graphstore.operations import jobs, runs
 from workers import snapshots
 from workers.errors import JobError
@@ -17,6 +16,8 @@ log = logging.getLogger(__name__)
 
 #: How long the outcome of a job waits for a client that has gone away.
 KEEP_ENDED = dt.timedelta(days=1)
+#: Where earlier versions kept the parts of their last export.
+_FORMER_CACHE = "cache/parts"
 
 
 def tidy(settings: Settings, graph: Graph) -> None:
@@ -27,14 +28,11 @@ def tidy(settings: Settings, graph: Graph) -> None:
         # Listed before the jobs, so that nothing made by a job that starts meanwhile is taken for a leftover.
         scratch, staging = storage.names("scratch"), forecasts.staging_jobs(graph)
         outdated = snapshots.outdated(graph, storage)
-        kept_parts, known = list((settings.home / snapshots.PARTS).glob("*")), legislatures(graph)
         active = {job.id for job in jobs.unfinished(graph)}
         if not active:
             for name in outdated:
                 storage.remove(name)
-        for parts in kept_parts:
-            if parts.name not in known:
-                shutil.rmtree(parts)
+        shutil.rmtree(settings.home / _FORMER_CACHE, ignore_errors=True)
         for id in scratch - active:
             storage.remove(f"scratch/{id}")
         for stager in staging:

@@ -122,8 +122,6 @@ def training_steps(job: Job, run: Run, make_current: bool) -> Signature:
     runs.record(job.graph, replace(run, status="running"))
     as_of = snapshots.day_after(run.trained_until)
     steps = [export.si(legislature=run.legislature, as_of=as_of), fit.s(run=run)]
-    if task_of(run.model) == "bill_outcome":  # most of an export is bills, and outlooks will need them all
-        steps.insert(0, export.si(legislature=run.legislature, as_of=None))
     timed = [step.freeze().id for step in steps]
     return chain(*steps, register.s(timed=timed, make_current=make_current))
 

@@ -1,4 +1,4 @@
-"""Export, work out the outlooks, and store those that have moved."""
+"""Work out the outlooks, and store those that have moved."""
 
 import datetime as dt
 import secrets
@@ -8,7 +8,6 @@ from typing import Any
 import msgspec
 import numpy as np
 import pandas as pd
-from celery.canvas import Signature
 from msgspec.structs import replace
 
 from graphstore import outlooks as store
@@ -19,11 +18,9 @@ from learners.docket import Docket
 from learners.model import Progress, no_progress
 from learners.tasks.member_vote.draft import with_draft
 from learners.view import View
-from workers import snapshots
 from workers.engine.client import follow, submit
 from workers.engine.tasks import Job, task
 from workers.errors import JobError
-from workers.flows.export import Exported, export
 from workers.flows.ingest import unread
 from workers.flows.outlook.request import OutlookRequest, resolved
 from workers.settings import Settings
@@ -82,20 +79,11 @@ def predict(settings: Settings, request: OutlookRequest, progress: Progress = no
 
 
 @task("outlooks")
-def outlooks(job: Job, request: OutlookRequest) -> Signature:
-    return outlook_steps(request)
-
-
-def outlook_steps(request: OutlookRequest) -> Signature:
-    return export.si(legislature=request.legislature, as_of=None) | write_outlooks.s(request=request)
-
-
-@task("write-outlooks")
-def write_outlooks(job: Job, snapshot: Exported, request: OutlookRequest) -> Written:
+def write_outlooks(job: Job, request: OutlookRequest) -> Written:
     assert request.run
     run = runs.named(job.graph, request.run)
+    view = job.latest(run.legislature).view
     job.progress("predicting", 0, 0)
-    view = snapshots.view(job.storage, snapshot.name)
     last = _last_action_day(view.docket, request.today)
     if last == request.today and not request.as_of:  # only tomorrow's morning knows what today brought
         request = replace(request, today=last + _DAY)

@@ -1,4 +1,4 @@
-"""Export, predict and write back."""
+"""Predict and write back."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -15,10 +15,8 @@ from graphstore.operations.runs import Run
 from learners.model import LearnerError, Predictions, no_progress
 from learners.tasks.member_vote import moments
 from learners.tasks.member_vote.whereabouts import Whereabouts
-from workers import snapshots
 from workers.engine.tasks import Job, task
 from workers.errors import JobError
-from workers.flows.export import Exported, export
 from workers.flows.predict.baseline import with_baseline
 from workers.flows.predict.batches import (
     as_forecasts,
@@ -62,21 +60,21 @@ def forecast(job: Job, request: PredictRequest) -> Signature:
 
 
 def forecast_steps(request: PredictRequest) -> Signature:
-    """Always from a snapshot of everything, so that a question has one answer however it was asked."""
-    exporting = export.si(legislature=request.legislature, as_of=None)
-    return exporting | predict.s(request=request) | write_back.s(run=request.run)
+    return predict.si(request=request) | write_back.s(run=request.run)
 
 
 @task("predict")
-def predict(job: Job, snapshot: Exported, request: PredictRequest) -> Predicted:
-    assert request.run
+def predict(job: Job, request: PredictRequest) -> Predicted:
+    """Always from a view of everything, so that a question has one answer however it was asked."""
+    assert request.run and request.legislature
     run = runs.named(job.graph, request.run)
-    job.progress("loading the snapshot", 0, 0)
-    asked = ask(snapshots.view(job.storage, snapshot.name), request)
+    latest = job.latest(request.legislature)
+    job.progress("predicting", 0, 0)
+    asked = ask(latest.view, request)
     if len(asked.questions):
         asked = with_positions(asked, request, trained_model(job.storage, run))
     questions = asked.questions
-    ids = forecasts.up_to_date(job.graph, run.id, snapshot.data_version, _reusable(asked, request))
+    ids = forecasts.up_to_date(job.graph, run.id, latest.version, _reusable(asked, request))
     wanted = asked.only(~questions["id"].isin(ids))
     name = f"{job.scratch}/{job.key}"
     job.storage.remove(name)
@@ -91,7 +89,7 @@ def predict(job: Job, snapshot: Exported, request: PredictRequest) -> Predicted:
     answered = [ids[id] for id in questions["id"] if id in ids]
     skipped = len(questions) - len(ids)
     hindcast = asked.hindcast and not asked.assumed
-    return Predicted(name, snapshot.data_version, answered, skipped, hindcast, list(asked.bills))
+    return Predicted(name, latest.version, answered, skipped, hindcast, list(asked.bills))
 
 
 @task("write-back")

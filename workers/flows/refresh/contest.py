@@ -38,6 +38,15 @@ def was_judged(run: Run) -> bool:
     return run.origin == "train" or "promotion" in run.metrics
 
 
+def resting(job: Job, plan: Plan, found: list[Run]) -> Report | None:
+    """Says so, if the model's last run is too young for a challenger. Its age is in calendar days."""
+    judged = [run for run in found if run.usable and was_judged(run)]
+    if not (plan.retrain_days and judged and holder_among(found)) or has_lost_holder(job, found):
+        return None
+    due = max(run.created_at for run in judged).date() + dt.timedelta(days=plan.retrain_days)
+    return Report([f"{judged[0].model}: not retrained: not due until {due}"]) if now().date() < due else None
+
+
 def arrange(job: Job, legislature: str, model: str, plan: Plan, found: list[Run], until: dt.date) -> Contest:
     """``found`` are the model's runs so far."""
     holder = holder_among(found)

@@ -16,14 +16,15 @@ from graphstore.operations.schedules import Plan
 from graphstore.stored import now
 from graphstore.upcoming import last_action_day
 from graphstore.vocabulary import FLOOR_VOTES
+from learners.view import View
 from workers import snapshots
 from workers.engine.queues import TRAIN_QUEUE
 from workers.engine.tasks import Job, task
 from workers.errors import JobError
 from workers.flows.export import Exported, export
-from workers.flows.outlook.predict import Written, outlook_steps
+from workers.flows.outlook.predict import Written, write_outlooks
 from workers.flows.outlook.request import OutlookRequest
-from workers.flows.refresh.contest import Contest, arrange, decide, has_lost_holder, was_judged
+from workers.flows.refresh.contest import Contest, arrange, decide, has_lost_holder, resting, was_judged
 from workers.flows.refresh.report import Report
 from workers.flows.train import training_steps
 from workers.weights import trained_model
@@ -36,10 +37,12 @@ _MONTHS_HELD_OUT = 2
 
 @task("retrain-outlook")
 def retrain(job: Job, legislature: str, model: str, plan: Plan) -> Report | Signature:
+    found = runs.find(job.graph, legislature, model)
+    if report := resting(job, plan, found):
+        return report
     last = last_action_day(job.graph, legislature, now().date())
     if last is None:
         raise JobError(f"{legislature} has no dated bills yet")
-    found = runs.find(job.graph, legislature, model)
     earlier = [] if has_lost_holder(job, found) else [run for run in found if run.usable and was_judged(run)]
     until = last_training_day(last, earlier)
     if until is None:
@@ -69,7 +72,7 @@ def _scores(job: Job, contest: Contest, name: str) -> dict[str, Any]:
     if contest.holder is None:
         return {}
     assert contest.challenger.trained_until
-    view = snapshots.view(job.storage, name).dated()
+    view = View(snapshots.load(job.storage, name)).dated()
     votes = view.docket.steps[view.docket.steps["event"].isin(FLOOR_VOTES)]
     votes = votes.assign(bill=view.docket.bills["id"].to_numpy()[votes["bill"]])
     mornings = [contest.challenger.trained_until + _DAY + _MONTH * month for month in range(_MONTHS_HELD_OUT)]
@@ -91,7 +94,7 @@ def refresh_outlooks(job: Job, legislature: str, model: str) -> Report | Signatu
     if not current:
         return Report()
     request = OutlookRequest(model=model, legislature=legislature, run=current[0].id)
-    return outlook_steps(request) | count_outlooks.s(model=model)
+    return write_outlooks.si(request=request) | count_outlooks.s(model=model)
 
 
 @task("count-outlooks")

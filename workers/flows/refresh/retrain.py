@@ -8,6 +8,7 @@ from celery.canvas import Signature
 from graphstore.export import data_version
 from graphstore.forecasts import subjects
 from graphstore.operations import runs
+from graphstore.operations.runs import Run
 from graphstore.operations.schedules import Plan
 from learners.model import LearnerError
 from learners.tasks.member_vote import moments
@@ -17,7 +18,15 @@ from workers.engine.tasks import Job, task
 from workers.errors import JobError
 from workers.flows.evaluate import DEFAULT_SCOPES
 from workers.flows.export import Exported, export
-from workers.flows.refresh.contest import Contest, arrange, decide, has_lost_holder, holder_among, was_judged
+from workers.flows.refresh.contest import (
+    Contest,
+    arrange,
+    decide,
+    has_lost_holder,
+    holder_among,
+    resting,
+    was_judged,
+)
 from workers.flows.refresh.report import Report
 from workers.flows.train import training_steps
 from workers.weights import trained_model
@@ -29,16 +38,18 @@ MOST_HELD_OUT = 0.2
 
 @task("retrain")
 def retrain(job: Job, legislature: str, model: str, plan: Plan) -> Report | Signature:
-    contest = _arrange(job, legislature, model, plan)
+    found = runs.find(job.graph, legislature, model)
+    if report := resting(job, plan, found):
+        return report
+    contest = _arrange(job, legislature, model, plan, found)
     if contest is None:
         return Report([f"{model}: not retrained: the data has not changed"])
     training = training_steps(job, contest.challenger, make_current=False)
     return training | export.si(legislature=legislature, as_of=None) | judge.s(contest=contest)
 
 
-def _arrange(job: Job, legislature: str, model: str, plan: Plan) -> Contest | None:
+def _arrange(job: Job, legislature: str, model: str, plan: Plan, found: list[Run]) -> Contest | None:
     version = data_version(job.graph, legislature)
-    found = runs.find(job.graph, legislature, model)
     is_tried = any(run.usable and run.data_version == version and was_judged(run) for run in found)
     if is_tried and holder_among(found) and not has_lost_holder(job, found):
         return None

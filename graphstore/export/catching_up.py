@@ -1,0 +1,104 @@
+"""Brings a snapshot up to date by reading again only the rows of the nodes that changed.
+
+The result is the same, row for row, as an export from nothing.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from graphstore import changes
+from graphstore.changes import Changes
+from graphstore.connection import Graph
+from graphstore.export.queries import TABLES
+from graphstore.export.tables import Reader, dated, first_met, ids_of
+from graphstore.export.votes import in_order
+from graphstore.rulebooks import read_rules
+from graphstore.snapshot import Snapshot, still_open
+
+#: In order: a change to a node with the first label changes the rows of those with the last that these find.
+_DRAWN_ON = (
+    ("Amendment", "MATCH (n)<-[:ON]-(m:RollCall) RETURN m.id AS id", "RollCall"),
+    ("RollCall", "MATCH (n)-[:ON]->(m:Amendment) RETURN m.id AS id", "Amendment"),
+    ("RollCall", "MATCH (n)-[:ON]->(m:Motion) RETURN m.id AS id", "Motion"),
+    ("RollCall", "RETURN n.bill AS id", "Bill"),
+    ("Amendment", "MATCH (n)-[:AMENDS]->(m) RETURN m.id AS id", "Bill"),
+    ("Text", "MATCH (n)<-[:HAS_TEXT]-(m) RETURN m.id AS id", "Bill"),
+    ("Debate", "MATCH (n)-[:ON]->(m) RETURN m.id AS id", "Motion"),
+)
+
+
+class CaughtUp(NamedTuple):
+    snapshot: Snapshot
+    #: The nodes whose rows were read again.
+    read: Changes
+
+
+def catch_up(graph: Graph, held: Snapshot, version: str) -> CaughtUp | None:
+    """``held`` has everything as it was at ``version``. None if all must be read again.
+
+    The caller holds the legislature's lock.
+    """
+    changed = changes.since(graph, held.legislature, version)
+    if changed is None or read_rules(graph, held.legislature) != held.rules:
+        return None
+    for label, finding, other in _DRAWN_ON:
+        if changed[label]:
+            cypher = f"UNWIND $ids AS own MATCH (n:{label} {{id: own}}) CALL (n) {{ {finding} }}"
+            [(ids,)] = graph.records(f"{cypher} RETURN collect(DISTINCT id)", ids=sorted(changed[label]))
+            changed[other] |= set(ids)
+    reader = Reader(graph, held.legislature, held.as_of, only=changed)
+    fresh = reader.dated_tables(held.rules)
+    votes = fresh.pop("votes")
+    frames = {name: _spliced(name, held, rows, changed) for name, rows in fresh.items()}
+    frames["votes"] = _votes(held, votes, frames["roll_calls"], changed["RollCall"])
+    frames["committees"] = dated("committees", reader.rows("committees"), first_met("committees", frames))
+
+    met, kept = first_met("legislators", frames), held.legislators
+    kept = kept[~kept["id"].isin(changed["Legislator"])]
+    changed["Legislator"] |= {*met.dropna().index.tolist()} - {*kept["id"]}
+    frames["legislators"] = dated("legislators", pd.concat([kept, reader.rows("legislators")]), met)
+    return CaughtUp(
+        Snapshot(held.legislature, held.as_of, rules=held.rules, **frames).cut(held.as_of), changed
+    )
+
+
+def _spliced(name: str, held: Snapshot, fresh: pd.DataFrame, changed: Changes) -> pd.DataFrame:
+    """Only the days that gain a row are sorted again."""
+    owner, column, order = TABLES[name]
+    if column is None:
+        return fresh
+    rows: pd.DataFrame = getattr(held, name)
+    if not (ids := ids_of(owner, changed)):
+        return rows
+    kept, end = ~rows[column].isin(ids).to_numpy(), pd.Timestamp(held.as_of)
+    fresh = still_open(fresh[fresh["known"] < end], end)
+    touched = rows["known"].isin(fresh["known"].unique()).to_numpy()
+    days = pd.concat([rows[kept & touched], fresh]).sort_values([one for one in order if one in rows])
+    joined = pd.concat([rows, days], ignore_index=True)
+    chosen = np.flatnonzero(np.append(kept & ~touched, np.ones(len(days), bool)))
+    order_of_days = np.argsort(joined["known"].to_numpy()[chosen].view(np.int64), kind="stable")
+    return joined.take(chosen[order_of_days]).reset_index(drop=True)
+
+
+def _votes(held: Snapshot, fresh: pd.DataFrame, roll_calls: pd.DataFrame, changed: set[str]) -> pd.DataFrame:
+    """Those before the first day that changed stay as they are."""
+    days = [rows.loc[rows["id"].isin(changed), "known"] for rows in (held.roll_calls, roll_calls)]
+    first, votes = pd.concat(days).min(), held.votes
+    if pd.isna(first):
+        return votes
+    stop = votes["known"].searchsorted(first)
+    later = votes.iloc[stop:]
+    later = in_order(_joined(later[~later["roll_call"].isin(changed)], fresh), roll_calls)
+    return _joined(votes.iloc[:stop], later)
+
+
+def _joined(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
+    if first.empty or second.empty:
+        return second if first.empty else first
+    kinds = {
+        name: pd.CategoricalDtype(first[name].cat.categories.union(second[name].cat.categories).astype("str"))
+        for name in first.select_dtypes("category")
+    }
+    return pd.concat([first.astype(kinds), second.astype(kinds)], ignore_index=True)
