@@ -7,6 +7,8 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from graphstore.paths import Calendar, Route, Standing, Step, all_chambers, walk
 from graphstore.rules import Rules
@@ -145,8 +147,10 @@ class Docket:
 
 def with_numbers(bills: pd.DataFrame) -> pd.DataFrame:
     """Adds series and number, as in "hr" and 45. An id with no number has NaN."""
-    parts = bills["id"].astype("str").str.extract(r"^[^:]*:(?P<series>\D*)(?P<number>\d{1,9})?")
-    return bills.assign(series=parts["series"], number=parts["number"].astype(float))
+    parts = pc.extract_regex(pa.array(bills["id"], pa.string()), r"^[^:]*:(?P<series>\D*)(?P<number>\d{0,9})")
+    series, digits = (pc.struct_field(parts, name) for name in ("series", "number"))
+    number = pc.if_else(pc.equal(digits, ""), None, digits).cast(pa.float64())
+    return bills.assign(series=pd.array(series, "str"), number=number.to_numpy(zero_copy_only=False))
 
 
 def latest(rows: pd.DataFrame, asked: pd.DataFrame) -> pd.DataFrame:

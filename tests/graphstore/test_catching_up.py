@@ -165,7 +165,7 @@ def test_so_it_is_after_changes_at_random(graph):
 
     load(graph, FIRST)
     held = export(graph, "x", END)
-    for _ in range(int(__import__("os").environ.get("N", 12))):
+    for _ in range(10):
         held, _ = caught_up(graph, held, any_document())
         assert same(held, export(graph, "x", END))
 

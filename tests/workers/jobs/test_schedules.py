@@ -186,6 +186,9 @@ def test_nights_of_a_schedule(settings, graph, generated, cli, tmp_path):
 
     # A year of votes arrives, but the challenger learns from only one day of them, and loses.
     late.rename(votes)
+    schedule_with(retrain_days=7)
+    due = first.created_at.date() + dt.timedelta(days=7)
+    assert night()["lines"][1] == f"whip: not retrained: not due until {due}" and runs.find(graph) == [first]
     days = sorted(json.loads(path.read_text())["date"][:10] for path in votes.glob("*/data.json"))
     learnable = sorted({day for day in days if day < days[-plan.holdout]})
     schedule_with(since=dt.date.fromisoformat(learnable[-1]))
