@@ -8,20 +8,21 @@ import tarfile
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 
 CORPUS = Path(os.environ["WHIPGRAPH_CORPUS"])
-#: The House's average sitting day has about a third of these roll calls, and Congress files about 50 bills.
+#: A busy day for the House.
 ROLL_CALLS_A_DAY, BILLS_A_DAY = 15, 50
 _FIRST_DAY = dt.date(2025, 1, 3)
-_BILLS_TO_CHOOSE_FROM = 1000
+_ROLL_CALLS_TO_CHOOSE_FROM, _BILLS_TO_CHOOSE_FROM = 100, 1000
 
 
 def write_day(folder: Path, day: dt.date) -> None:
-    """Some of the 119th's House roll calls, held again; and some of the 117th's bills, filed again."""
+    """Some of the 119th's last House roll calls, held again; and some of the 117th's bills, filed again."""
     place = (day - _FIRST_DAY).days
     folder.mkdir(parents=True, exist_ok=True)
-    votes = house_votes(119)
+    votes = sorted(house_votes(119), key=itemgetter("date"))[-_ROLL_CALLS_TO_CHOOSE_FROM:]
     for number in range(place * ROLL_CALLS_A_DAY, (place + 1) * ROLL_CALLS_A_DAY):
         moved = {"number": 5000 + number, "session": str(day.year), "date": str(day)}
         (folder / f"{number}.json").write_text(json.dumps(votes[number % len(votes)] | moved))

@@ -14,13 +14,22 @@ from graphstore.records import digest
 _LOPSIDED = 0.025
 
 _CHANGED = "MATCH (g:Legislature) WHERE coalesce(g.placed <> g.version, true) RETURN g.id ORDER BY g.id"
+# A session's roster gets a new version whenever one of its roll calls changes.
+_SESSIONS = """
+MATCH (s:Roster {legislature: $legislature}) WHERE coalesce(s.stale, s.placed <> s.version, true)
+RETURN collect(s.id)
+"""
+_DONE = """
+MATCH (g:Legislature {id: $legislature}) SET g.placed = g.version
+WITH g MATCH (s:Roster) WHERE s.id IN $sessions SET s.placed = s.version
+"""
 _CONTESTED = """
-MATCH (r:RollCall) WHERE r.legislature = $legislature AND r.date IS NOT NULL AND r.session IS NOT NULL
+MATCH (r:RollCall) USING INDEX r:RollCall(session) WHERE r.session IN $sessions AND r.date IS NOT NULL
   AND r.partial IS NULL AND coalesce(r.floor, true) AND r.repeat_of IS NULL
 WITH r, $lopsided * (r.yes_count + r.no_count) AS few WHERE r.yes_count > few AND r.no_count > few
 RETURN r.session, r.chamber, collect([r.id, r.digest])
 """
-_HELD = "MATCH (p:Placing {legislature: $legislature}) RETURN p.session, p.chamber, p.digest"
+_HELD = "MATCH (p:Placing) WHERE p.session IN $sessions RETURN p.session, p.chamber, p.digest"
 _WRITE = """
 CALL () { MATCH (:Session {id: $session})<-[old:PLACED {chamber: $chamber}]-() DELETE old }
 CALL () {
@@ -60,13 +69,12 @@ def changed(graph: Graph) -> Iterator[Sitting]:
     """The caller is ``loading``, and places each before it takes the next."""
     for (legislature,) in graph.records(_CHANGED):
         graph.lock([legislature])
-        held = {
-            (session, chamber): was for session, chamber, was in graph.records(_HELD, legislature=legislature)
-        }
-        rows = graph.records(_CONTESTED, legislature=legislature, lopsided=_LOPSIDED)
+        [(sessions,)] = graph.records(_SESSIONS, legislature=legislature)
+        held = {(session, chamber): was for session, chamber, was in graph.records(_HELD, sessions=sessions)}
+        rows = graph.records(_CONTESTED, sessions=sessions, lopsided=_LOPSIDED)
         found = {(session, chamber): sorted(roll_calls) for session, chamber, roll_calls in rows}
         for session, chamber in sorted(held.keys() | found.keys()):
             roll_calls = found.get((session, chamber), [])
             if (now := digest(roll_calls)) != held.get((session, chamber)):
                 yield Sitting(legislature, session, chamber, [id for id, _ in roll_calls], now)
-        graph.write("MATCH (g:Legislature {id: $id}) SET g.placed = g.version", id=legislature)
+        graph.write(_DONE, legislature=legislature, sessions=sessions)

@@ -2,7 +2,7 @@
 
 from graphstore.records import RECORDS
 
-VERSION = 3
+VERSION = 4
 
 #: Statements that bring a graph from the version before each key up to that version.
 #: ``outdated`` asks for what Cypher cannot do: stating the sources' rules, and working out terms and places.
@@ -31,6 +31,11 @@ MIGRATIONS: dict[int, tuple[str, ...]] = {
            WHERE splits[0] >= 0.02 AND splits[1] >= 0.02 AND (splits[0] >= 0.1 OR splits[1] >= 0.1)
            SET r.free_vote = true""",
         "MATCH (m:Meta {id: 'schema'}) SET m.outdated = true",
+    ),
+    # An index finds only what has the property.
+    4: (
+        "MATCH (s:Source) WHERE s.version IS NULL SET s.version = 1",
+        "MATCH (b:Bill) WHERE b.stage IS NULL SET b.stale = true",
     ),
 }
 
@@ -238,6 +243,8 @@ INTERNAL = {
 
 INDEXES: tuple[tuple[str, ...], ...] = (
     *((label, *keys) for label, kind in RECORDS.items() for keys in kind.SHAPE.indexes),
+    ("Bill", "stale"),
+    ("Source", "format", "version"),
     ("Change", "legislature", "number"),
     ("Claim", "entity"),
     ("Claim", "source"),

@@ -7,7 +7,7 @@ later. docs/rules.md gives the rules in words.
 import datetime as dt
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from graphstore.rules import ChamberRules
@@ -44,9 +44,9 @@ class Sitting(NamedTuple):
 
     day: dt.date
     #: Everyone whom any of them lists.
-    listed: Set[str]
+    listed: frozenset[str]
     #: Those on the last of them that lists absent members too.
-    full_list: Set[str] | None = None
+    full_list: frozenset[str] | None = None
     #: Each lists only some of those who voted, so nobody's silence says anything.
     partial: bool = False
 
@@ -80,7 +80,9 @@ class Seating:
         self._shared: set[_Seat] = set()
         self._delegates: set[str] = set()
         self._undated: set[str] = set()
-        #: The day on which each member was last listed, and the days on which silence counts.
+        #: The latest sitting; the day on which each member whom it omits was last listed; and the days on
+        #: which silence counts.
+        self._latest = Sitting(dt.date.min, frozenset())
         self._heard: dict[str, dt.date] = {}
         self._whole_days: list[dt.date] = []
 
@@ -140,8 +142,10 @@ class Seating:
     def _hear(self, sitting: Sitting, day: dt.date) -> None:
         """Learn, on ``day``, from the roll calls of the day before."""
         before = len(self._seated)
-        self._heard.update(dict.fromkeys(sitting.listed, sitting.day))
-        for member in sorted(sitting.listed - self._seated.keys()):
+        if sitting.listed is not self._latest.listed:
+            self._heard.update(dict.fromkeys(self._latest.listed - sitting.listed, self._latest.day))
+        self._latest = sitting
+        for member in sorted(sitting.listed.difference(self._seated)):
             term = self._term_on(member, sitting.day)
             if not term or term.covers(day):
                 self._sit(member, day, term)
@@ -155,11 +159,11 @@ class Seating:
                 gone |= {member for member in left_out if self._is_sworn(member)}
             elif len(sitting.full_list) >= before:
                 gone |= left_out & self._undated
-        for member in sorted(gone - self._chair_on(sitting.day)):
+        for member in sorted(gone - self._chair_on(sitting.day)) if gone else ():
             self._leave(member, day)
 
     def _is_silent(self, member: str, day: dt.date) -> bool:
-        heard = self._heard[member]
+        heard = self._heard_on(member)
         missed = len(self._whole_days) - bisect_right(self._whole_days, heard)
         return day - heard > LONGEST_RECESS or (missed >= LONGEST_SILENCE and member not in self._delegates)
 
@@ -167,7 +171,7 @@ class Seating:
         return member in self._undated or self._heard_on(member) - self._start_of(member) >= _SWEARING_IN
 
     def _heard_on(self, member: str) -> dt.date:
-        return self._heard.get(member, dt.date.min)
+        return self._latest.day if member in self._latest.listed else self._heard.get(member, dt.date.min)
 
     def _start_of(self, member: str) -> dt.date:
         spell = self._seated[member]
@@ -190,7 +194,7 @@ class Seating:
                 self._leave(min(self._holders[seat], key=self._claim_to_a_seat), day)
                 self._shared.discard(seat)
         undated = self._undated - self._delegates - self._chair_on(day)
-        for member in sorted(undated, key=lambda member: (self._heard[member], member))[: max(extra(), 0)]:
+        for member in sorted(undated, key=lambda member: (self._heard_on(member), member))[: max(extra(), 0)]:
             self._leave(member, day)
         if extra() > 0:
             self.crowded[day] = seats + extra()

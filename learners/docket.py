@@ -56,7 +56,11 @@ class Docket:
         """Bills that have not ``changed`` keep the steps that they have in an ``earlier`` docket."""
         rules = snapshot.rules
         bills = snapshot.bills.sort_values("known", kind="stable", ignore_index=True)
-        met = {*benches.chambers(pd.Timestamp.max), *bills["chamber"], *snapshot.actions["chamber"].unique()}
+        met = {
+            *benches.chambers(pd.Timestamp.max),
+            *bills["chamber"].unique(),
+            *snapshot.actions["chamber"].unique(),
+        }
         chambers = all_chambers(snapshot.legislature, rules, filter(None, met))
         calendar = _calendar(snapshot.sessions, rules)
         sitting = {
@@ -72,10 +76,13 @@ class Docket:
 
         def numbered(rows: pd.DataFrame, column: str = "bill") -> pd.DataFrame:
             rows = rows.assign(**{column: ids.get_indexer(rows[column])}).rename(columns={column: "bill"})
-            return rows[rows["bill"] >= 0].sort_values("known", kind="stable", ignore_index=True)
+            rows = rows[rows["bill"] >= 0].reset_index(drop=True)
+            in_order = rows["known"].is_monotonic_increasing
+            return rows if in_order else rows.sort_values("known", kind="stable", ignore_index=True)
 
-        signed = numbered(snapshot.sponsorships, "measure")
-        signed = signed.astype(dict.fromkeys(("legislator", "role"), "category"))
+        coded = dict.fromkeys(("legislator", "role"), "category")
+        signed = numbered(snapshot.sponsorships.astype(coded), "measure")
+        signed = signed.assign(**{name: in_use(signed[name]) for name in coded})
         parties = benches.joined(pd.Categorical(signed["legislator"]), signed["known"].to_numpy())
 
         fresh, actions, kept = bills, snapshot.actions, None

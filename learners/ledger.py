@@ -3,7 +3,8 @@
 import copy
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import pairwise
 from typing import Self, cast
 
 import numpy as np
@@ -95,20 +96,22 @@ class Ledger:
         voters, names = self._votes["legislator"].cat.codes.to_numpy(), self._voters.to_numpy()
         partial = self._roll_calls["partial"].to_numpy()
         full = self._roll_calls["lists_absent"].to_numpy() & ~partial
-        known: dict[bytes, frozenset[str]] = {}
+        starts = self._starts.tolist()
 
-        def listed(rows: np.ndarray) -> frozenset[str]:
-            found = np.zeros(len(names), bool)
-            for row in rows:
-                found[voters[self._starts[row] : self._starts[row + 1]]] = True
-            key = np.packbits(found).tobytes()
-            return known.get(key) or known.setdefault(key, frozenset(names[found]))
+        # Most roll calls list the same members as the one before.
+        @cache
+        def members(lists: frozenset[bytes]) -> frozenset[str]:
+            return frozenset(names[np.frombuffer(b"".join(lists), voters.dtype)])
+
+        def listed(rows: list[int]) -> frozenset[str]:
+            return members(frozenset(voters[starts[row] : starts[row + 1]].tobytes() for row in rows))
 
         rows = self._chambers.get(chamber, np.empty(0, dtype=int))
         days, firsts = np.unique(self._roll_calls["known"].to_numpy("datetime64[D]")[rows], return_index=True)
-        for day, own in zip(days.tolist(), np.split(rows, firsts[1:]), strict=False):
-            full_list = listed(own[full[own]][-1:]) if full[own].any() else None
-            yield Sitting(day, listed(own), full_list, bool(partial[own].all()))
+        for day, (first, stop) in zip(days.tolist(), pairwise([*firsts.tolist(), len(rows)]), strict=True):
+            own = rows[first:stop].tolist()
+            full_list = next((listed([row]) for row in reversed(own) if full[row]), None)
+            yield Sitting(day, listed(own), full_list, all(partial[row] for row in own))
 
 
 @dataclass(frozen=True)

@@ -398,7 +398,7 @@ class View:
 
         Training rows pass ``known_by``: a bill with no earlier text then takes its first one up to that day.
         """
-        texts = self._snapshot.texts
+        texts = self._snapshot.texts[self._snapshot.texts["bill"].isin(questions["bill"])]
         rows = questions[["id", "date", "bill"]].dropna(subset="bill").merge(texts[texts["kind"] == kind])
         rows = rows.sort_values("known", kind="stable")
         found = rows[rows["known"] < rows["date"]].groupby("id")["text"].last()

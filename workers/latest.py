@@ -4,6 +4,7 @@ A worker starts from its own copy, or else from the newest snapshot of everythin
 from the graph only what the journal says has changed since.
 """
 
+import gc
 import hashlib
 import json
 from contextlib import suppress
@@ -75,6 +76,7 @@ def latest(graph: Graph, storage: Storage, legislature: str, progress: Progress)
     """It waits for an ingest that has begun to change the legislature."""
     found = _held.get(legislature)
     if not (found and found.version == data_version(graph, legislature)):
+        gc.collect()  # Earlier tasks' cycles hold earlier views, which are large.
         progress("waiting for the graph", 0, 0)
         with graph.locked(legislature):
             progress("exporting", 0, 0)

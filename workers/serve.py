@@ -35,6 +35,7 @@ def main(queue: str, *flags: str) -> None:
     try:
         for module in TASK_MODULES:
             importlib.import_module(f"workers.flows.{module}")
+        gc.freeze()
         Worker(Settings.load(), queue).serve(run_beat if "--beat" in flags else None)
     except Exception as error:
         log.error("%s", error, exc_info=not isinstance(error, GraphError | SettingsError))

@@ -3,7 +3,7 @@
 The result is the same, row for row, as an export from nothing.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -97,8 +97,10 @@ def _votes(held: Snapshot, fresh: pd.DataFrame, roll_calls: pd.DataFrame, change
 def _joined(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
     if first.empty or second.empty:
         return second if first.empty else first
-    kinds = {
-        name: pd.CategoricalDtype(first[name].cat.categories.union(second[name].cat.categories).astype("str"))
-        for name in first.select_dtypes("category")
-    }
-    return pd.concat([first.astype(kinds), second.astype(kinds)], ignore_index=True)
+    columns: dict[str, Any] = {"known": np.concatenate([first["known"], second["known"]])}
+    for name in first.select_dtypes("category"):
+        one, other = first[name].cat, second[name].cat
+        names = one.categories.union(other.categories).astype("str")
+        codes = [own.set_categories(names).cat.codes for own in (one, other)]
+        columns[name] = pd.Categorical.from_codes(np.concatenate(codes), names, validate=False)
+    return pd.DataFrame(columns, columns=first.columns, copy=False)

@@ -19,6 +19,12 @@ RETURN collect(c.data)
 """
 _MATCHED = "MATCH (g:Legislature {id: $legislature}) RETURN g.matched"
 _MARK_MATCHED = "MATCH (g:Legislature {id: $legislature}) SET g.matched = $state"
+_UNMATCHED = """
+MATCH (g:Legislature) WHERE coalesce(g.matched_by <> $readers, true) WITH collect(g.id) AS names
+MATCH (s:Source) USING INDEX s:Source(format, version)
+WHERE s.format IN $formats AND s.version > 0 AND s.legislature IN names
+RETURN DISTINCT s.legislature, s.format
+"""
 
 
 class HeldDocument(NamedTuple):
@@ -45,6 +51,18 @@ def claims_on_roll_calls(
 ) -> Iterator[Claim]:
     """Those of these days, from any document ``besides`` some."""
     return _claims(graph, _ON_ROLL_CALLS, legislature=legislature, days=list(days), besides=list(besides))
+
+
+def unmatched(graph: Graph, formats: list[str], readers: str) -> list[tuple[str, str]]:
+    """Each legislature with each of these formats that it has, unless it is ``confirmed`` by ``readers``."""
+    return sorted(map(tuple, graph.records(_UNMATCHED, formats=formats, readers=readers)))
+
+
+def confirm(graph: Graph, legislature: str, readers: str) -> None:
+    """Its matches are in the graph. That holds until one of its documents is written."""
+    graph.write(
+        "MATCH (g:Legislature {id: $id}) SET g.matched_by = $readers", id=legislature, readers=readers
+    )
 
 
 def last_matched(graph: Graph, legislature: str) -> str | None:

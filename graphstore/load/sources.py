@@ -11,7 +11,7 @@ from graphstore.records import Document, legislature_of
 
 _HELD = """
 UNWIND $keys AS key MATCH (s:Source {id: key})
-RETURN collect([key, s.revision, s.digest, coalesce(s.version, 1), s.file])
+RETURN collect([key, s.revision, s.digest, s.version, s.file])
 """
 _THEIR_CLAIMS = "UNWIND $keys AS key MATCH (c:Claim {source: key}) RETURN collect([c.id, c.entity])"
 _FILES = """
@@ -19,10 +19,18 @@ UNWIND $ids AS id MATCH (f:SourceFile {id: id})
 RETURN collect([id, f.hash, f.records, f.legislature, coalesce(f.readings, []), coalesce(f.documents, [])])
 """
 _OUTDATED = """
-MATCH (s:Source)
-WHERE coalesce(s.version, 1) < $versions[s.format] AND s.legislature = coalesce($legislature, s.legislature)
+UNWIND keys($versions) AS format
+MATCH (s:Source {format: format}) USING INDEX s:Source(format, version)
+WHERE s.version < $versions[format] AND s.legislature = coalesce($legislature, s.legislature)
 WITH s ORDER BY s.loaded_at, s.revision, s.id
 RETURN collect([s.id, s.legislature, s.format, s.file])
+"""
+# A legislature's names are matched again once any of its documents has changed.
+_PUT = """
+UNWIND $rows AS row MERGE (s:Source {id: row.id})
+WITH s, row, s.legislature AS was SET s = row, s.loaded_at = datetime()
+WITH was, row UNWIND [was, row.legislature] AS name
+WITH DISTINCT name MATCH (g:Legislature {id: name}) REMOVE g.matched_by
 """
 
 
@@ -95,9 +103,7 @@ def put_documents(documents: list[Filed], *, whole: bool) -> Statement:
         }
         for filed in documents
     ]
-    return "UNWIND $rows AS row MERGE (s:Source {id: row.id}) SET s = row, s.loaded_at = datetime()", {
-        "rows": rows
-    }
+    return _PUT, {"rows": rows}
 
 
 class Sources:

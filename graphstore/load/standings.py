@@ -28,14 +28,13 @@ from graphstore.vocabulary import FLOOR_VOTES, Stage
 
 _BILLS_AT_ONCE = 4000
 
-# Writing a bill's node takes its stage away, and writing a roll call marks its bill.
+# A load marks each bill that it writes, and the bill of each roll call.
 _WAITING = """
-MATCH (g:Legislature {id: $legislature})
-RETURN COLLECT {
-  MATCH (b:Bill) WHERE b.legislature = $legislature
-    AND (b.stage IS NULL OR b.stale OR coalesce(g.procedure <> $procedure, true))
-  RETURN b.id
-}
+MATCH (g:Legislature {id: $legislature}) WITH coalesce(g.procedure <> $procedure, true) AS all
+RETURN CASE WHEN all THEN COLLECT { MATCH (b:Bill) WHERE b.id STARTS WITH $legislature + ':' RETURN b.id }
+ELSE COLLECT {
+  MATCH (b:Bill {stale: true}) USING INDEX b:Bill(stale) WHERE b.legislature = $legislature RETURN b.id
+} END
 """
 _READ = """
 UNWIND $ids AS id MATCH (b:Bill {id: id})

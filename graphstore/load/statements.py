@@ -73,6 +73,7 @@ def write_nodes(new: list[Node], changed: list[Node]) -> Iterator[Statement]:
             rows[node.key.label].append(node.properties)
         for label, properties in rows.items():
             write = f"{verb} (n:{label} {{id: row.id}}) SET n = row, n.loaded_at = datetime()"
+            write += ", n.stale = true" * (label == "Bill")  # until its stage is worked out
             yield f"UNWIND $rows AS row {write}", {"rows": properties}
 
 

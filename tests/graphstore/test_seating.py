@@ -26,7 +26,7 @@ def term(member, start, end, area=None, seat=None):
 
 
 def full(number, members):
-    return Sitting(day(number), set(members), set(members))
+    return Sitting(day(number), frozenset(members), frozenset(members))
 
 
 def seated(seating, number):

@@ -30,9 +30,9 @@ def answers(stored):
 
 
 def assert_whole(counts, answers):
-    """Nothing is lost, and only the rules and the ideal points are new."""
+    """Nothing is lost, and only the rules, the ideal points and the journal are new."""
     found = {row["name"]: row["number"] for row in counts}
-    assert found.pop("Rulebook") == 1
+    assert found.pop("Rulebook") == 1 and found.pop("Change")
     assert (found.pop("Placing"), found.pop("PLACED")) == (4, 42)
     for name in ("Claim", "Source"):
         assert found.pop(name) > answers["counts"].pop(name)

@@ -3,9 +3,10 @@
 import datetime as dt
 import logging
 import ssl
+import time
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -25,6 +26,7 @@ log = logging.getLogger(__name__)
 
 REDIS_ERRORS = (OperationalError, RedisError, OSError)
 _PREFIX = "whipgraph:"
+_ENDED = f"{_PREFIX}ended:"
 _TIMEOUT = 5
 
 
@@ -85,6 +87,28 @@ def announce(settings: Settings, job: JobRecord) -> None:
             )
     except REDIS_ERRORS as error:
         log.warning("Redis does not answer, so job %s waits in the graph: %s", job.id, error)
+
+
+def ring(settings: Settings, job: str) -> None:
+    """Wake whoever is ``listening`` for this job's end. They look by themselves too, so it may be lost."""
+    with suppress(*REDIS_ERRORS):
+        celery_app(settings).backend.client.publish(_ENDED + job, "")
+
+
+@contextmanager
+def listening(settings: Settings, job: str) -> Iterator[Callable[[float], None]]:
+    """A way to sleep for so many seconds, or until the job ends."""
+    with celery_app(settings).backend.client.pubsub() as bell:
+
+        def sleep(seconds: float) -> None:
+            try:
+                if not bell.subscribed:
+                    bell.subscribe(_ENDED + job)
+                bell.get_message(timeout=seconds)
+            except REDIS_ERRORS:
+                time.sleep(seconds)
+
+        yield sleep
 
 
 def waiting(settings: Settings) -> dict[str, list[str]]:

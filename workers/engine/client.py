@@ -14,7 +14,7 @@ from graphstore.operations import jobs, leases, runs
 from graphstore.operations.jobs import JobRecord
 from graphstore.stored import now
 from learners.model import Progress, no_progress
-from workers.engine.app import REDIS_ERRORS, announce, waiting
+from workers.engine.app import REDIS_ERRORS, announce, listening, waiting
 from workers.engine.processes import live_workers
 from workers.engine.queues import DEFAULT_QUEUE
 from workers.engine.tasks import new_job
@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 
 #: A job with no sign of life for this long makes the client ask which workers there are.
 QUIET_SECONDS = 3
+_LOOK_SECONDS = 0.5
 
 
 def new_id(prefix: str) -> str:
@@ -45,9 +46,9 @@ def submit(
 
 def follow(settings: Settings, id: str, progress: Progress = no_progress) -> Any:
     """Wait for a job's result. Raises ``JobError`` if it fails, or stands still for twice the lease."""
-    started = moving = time.monotonic()
+    moving = time.monotonic()
     warned, follower = set(), secrets.token_hex(8)
-    with settings.graph() as graph:
+    with settings.graph() as graph, listening(settings, id) as sleep:
         jobs.follow(graph, id, follower)
         while True:
             try:
@@ -69,7 +70,7 @@ def follow(settings: Settings, id: str, progress: Progress = no_progress) -> Any
             elif trouble not in warned and time.monotonic() - moving > 2 * QUIET_SECONDS:
                 warned.add(trouble)
                 log.warning("%s; waiting", trouble)
-            time.sleep(min(0.03 + (time.monotonic() - started) / 50, 0.5))
+            sleep(_LOOK_SECONDS)
 
 
 def _collect(graph: Graph, job: JobRecord, follower: str) -> Any:

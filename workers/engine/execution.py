@@ -20,6 +20,7 @@ from graphstore.snapshot import SnapshotError
 from graphstore.stored import now
 from learners.model import LearnerError
 from workers.engine import failures
+from workers.engine.app import ring
 from workers.engine.queues import QUICK_QUEUE
 from workers.engine.tasks import Job, LeasedTask, plain
 from workers.engine.tidying import tidy
@@ -62,6 +63,7 @@ class Executor:
             self._record(partial(leases.release, self.graph, lease, "done", time.monotonic() - started))
             return _go_on(task, result) if isinstance(result, Signature) else result
         self._record(partial(jobs.finish, self.graph, job.id, lease, result=result))
+        ring(self.settings, job.id)
         tidy(self.settings, self.graph)
         return result
 

@@ -5,7 +5,7 @@ import logging
 from graphstore.connection import Graph
 from graphstore.operations import jobs, leases, runs
 from graphstore.operations.leases import Lease
-from workers.engine.app import REDIS_ERRORS, celery_app, connected
+from workers.engine.app import REDIS_ERRORS, celery_app, connected, ring
 from workers.engine.tidying import tidy
 from workers.errors import JobError, RequestError
 from workers.settings import Settings
@@ -55,6 +55,8 @@ def end(settings: Settings, graph: Graph, id: str, error: Exception, lease: Leas
     others = [one.task_id for one in leases.find(graph, "running", id) if not lease or one.id != lease.id]
     if not jobs.finish(graph, id, lease, error=str(error), refused=isinstance(error, RequestError)):
         return False
+    if settings.redis_url:
+        ring(settings, id)
     if others and settings.redis_url:
         try:
             with connected(settings) as connection:

@@ -14,7 +14,6 @@ from graphstore.load import Filed, claimed, file_claims, rosters
 from graphstore.load.book import R, merge
 from graphstore.load.claimed import HeldDocument
 from graphstore.load.claims import Claim
-from graphstore.load.sources import loaded_formats
 from graphstore.records import Document, Legislator, RollCall, Term, digest
 from ingest.readers import source_of, versions
 from ingest.source import MATCHED, Held, Source
@@ -22,13 +21,15 @@ from ingest.source import MATCHED, Held, Source
 
 def matched_documents(graph: Graph, warnings: list[str]) -> list[Filed]:
     """Those that are new, changed or withdrawn. What could not be matched is added to ``warnings``."""
-    sources = {name: source for name, format in loaded_formats(graph) if (source := _matcher(format))}
+    matchers = {format: source for format in versions() if (source := source_of(format)) and source.match}
+    sources = {
+        name: matchers[format] for name, format in claimed.unmatched(graph, list(matchers), _readers())
+    }
     return [filed for name, source in sources.items() for filed in _match(graph, name, source, warnings)]
 
 
-def _matcher(format: str) -> Source | None:
-    source = source_of(format)
-    return source if source and source.match else None
+def _readers() -> str:
+    return digest(sorted(versions().items()))
 
 
 def _match(graph: Graph, legislature: str, source: Source, warnings: list[str]) -> Iterator[Filed]:
@@ -39,6 +40,7 @@ def _match(graph: Graph, legislature: str, source: Source, warnings: list[str]) 
     # What it gave is part of the mark, so a load that was killed before writing that matches again.
     state = (read, sorted(versions().items()))
     if claimed.last_matched(graph, legislature) == digest((state, sorted(before.items()))):
+        claimed.confirm(graph, legislature, _readers())
         return
     matched = source.match(_held(graph, legislature, source, documents))
     warnings += matched.warnings

@@ -34,7 +34,7 @@ def table_keys(view: View, questions: pd.DataFrame, votes: pd.DataFrame) -> pd.D
     def shares_party(other: np.ndarray) -> np.ndarray:
         return np.where(other < 0, -1, party == other)
 
-    sponsors = view.sponsors(questions).query("role == 'sponsor'")
+    sponsors = view.sponsors(questions, cosponsors=False)
     # Sorting by ``of`` puts the bill's sponsor before an amendment's.
     sponsor = party_of(sponsors.sort_values(["of", "legislator"]).drop_duplicates("question"))
     mover = party_of(movers(view, questions))
