@@ -16,12 +16,13 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from graphstore.rules import Question, Requirement, Rules
+from graphstore.rules import Question
 from graphstore.snapshot import Snapshot, morning, on_the_floor, table
 from learners.benches import Benches
 from learners.docket import KNOWN_BY_MORNING, Docket
 from learners.errors import LearnerError
 from learners.ledger import Held, Ledger
+from learners.questions import as_questions
 
 #: ``requirement`` is what the rules ask of it. ``seated_on`` is the day whose members vote: nearly always its
 #: own.
@@ -80,19 +81,8 @@ class View:
         self._watched: tuple[pd.DataFrame, Ledger] | None = None
         #: The bill whose words a draft gives.
         self.drafted: str | None = None
-        calls = snapshot.roll_calls.rename(columns={"known": "date"})
-        # A vote on an amendment that no source describes is ON the bill, whose sponsor is not its author.
-        unlinked = (calls["kind"] == "amendment") & (calls["measure"] == calls["bill"])
-        calls = calls.assign(measure=calls["measure"].where(~unlinked, None), seated_on=calls["date"])
-        required = np.full(len(calls), None)
-        if earlier:
-            required = (
-                earlier._roll_calls.set_index("id")["requirement"].reindex(calls["id"]).to_numpy(copy=True)
-            )
-            required[calls["id"].isin(changed) | calls["measure"].isin(changed)] = None
-        new = pd.isna(required)
-        required[new] = _requirements(self.rules, calls[new], self._measures)
-        self._roll_calls = calls.assign(requirement=pd.Series(required, calls.index, object))
+        asked = earlier._roll_calls if earlier else None
+        self._roll_calls: pd.DataFrame = as_questions(snapshot, self._measures, asked, changed)
         if earlier and earlier._docket:
             self._docket = Docket.of(self._snapshot, self._benches, earlier._docket, changed)
 
@@ -520,13 +510,3 @@ def _with_bill(bills: pd.DataFrame, bill: dict[str, Any]) -> pd.DataFrame:
     if held.any():
         return bills.assign(title=bills["title"].mask(held, bill["title"]))
     return pd.concat([bills, table("bills", [bill])], ignore_index=True)
-
-
-def _requirements(rules: Rules, roll_calls: pd.DataFrame, measures: pd.DataFrame) -> pd.Series:
-    about = measures[["type", "title"]].reindex(roll_calls["measure"]).astype(object)
-    about = about.where(about.notna(), None)
-    columns = [roll_calls[name] for name in ("kind", "form", "question")]
-    days = roll_calls["date"].dt.date
-    asked = map(Question, roll_calls["chamber"], days, *columns, *about.T.to_numpy(), roll_calls["threshold"])
-    found: list[Requirement] = [rules.requirement(question) for question in asked]
-    return pd.Series(found, roll_calls.index, object)
