@@ -1,4 +1,4 @@
-"""A snapshot's roll calls as questions: each with the day whose members vote, and what the rules ask of it."""
+"""A snapshot's roll calls as questions: each with the day whose members vote, and what the rules ask."""
 
 from collections.abc import Set
 
@@ -12,7 +12,7 @@ from graphstore.snapshot import Snapshot
 def as_questions(
     snapshot: Snapshot, measures: pd.DataFrame, earlier: pd.DataFrame | None, changed: Set[str]
 ) -> pd.DataFrame:
-    """``measures`` is by id. An ``earlier`` requirement stands unless its roll call or measure ``changed``."""
+    """``measures`` is by id. An ``earlier`` requirement stands unless its vote or measure ``changed``."""
     calls = snapshot.roll_calls.rename(columns={"known": "date"})
     # A vote on an amendment that no source describes is ON the bill, whose sponsor is not its author.
     unlinked = (calls["kind"] == "amendment") & (calls["measure"] == calls["bill"])
