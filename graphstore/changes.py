@@ -29,6 +29,7 @@ CALL (keys) {{
   SET g.legislature = g.id, g.version = c.version, g.changes = c.number
 }}
 """
+NOTE_GIVEN = f"WITH $keys AS keys {NOTE}"
 TRIM = """
 MATCH (g:Legislature {id: $legislature})
 MATCH (c:Change {legislature: $legislature}) WHERE c.number < g.changes - $kept DELETE c
@@ -43,7 +44,7 @@ RETURN c.id, c.version, c.keys ORDER BY c.number
 def noting(legislature: str, label: str, ids: Iterable[str]) -> tuple[str, dict[str, Any]]:
     """The statement that notes these nodes."""
     keys = [f"{label} {id}" for id in sorted(set(ids))]
-    return f"WITH $keys AS keys {NOTE}", {"legislature": legislature, "keys": keys}
+    return NOTE_GIVEN, {"legislature": legislature, "keys": keys}
 
 
 def data_version(graph: Graph, legislature: str) -> str:

@@ -188,7 +188,10 @@ def _notes(keys: list[Key], before: dict[Key, Stored]) -> Iterator[Statement]:
         bills = {before[key].bill for key in known if key.label == "RollCall"}
         noted = [*map(str, own), *(f"Bill {bill}" for bill in bills if bill)]
         held = {label: [key.id for key in known if key.label == label] for label in _HANGERS_ON}
-        yield _NOTE, {"legislature": legislature, "keys": noted, "held": held}
+        yield (
+            _NOTE if any(held.values()) else changes.NOTE_GIVEN,
+            {"legislature": legislature, "keys": noted, "held": held},
+        )
         yield _MARK_LEGISLATURE, {"legislature": legislature}
 
 

@@ -17,6 +17,7 @@ AS_FIRST_RELEASED = """
 CALL () { MATCH (n:Rulebook|Source|Claim) WHERE coalesce(n.source, n.id) CONTAINS ':rules' DELETE n }
 CALL () { MATCH (s:Source) REMOVE s.version }
 CALL () { MATCH (f:SourceFile) REMOVE f.readings, f.documents }
+MATCH (m:Meta {id: 'schema'}) SET m.version = 3
 """
 
 
@@ -66,6 +67,7 @@ def test_a_graph_of_the_first_release_gets_its_rules_and_is_read_again(graph, tm
     ingest_paths(graph, [gone])
     clean = contents(graph)
     graph.write(AS_FIRST_RELEASED)
+    graph.prepare()
     state_rules(graph)
     assert contents(graph) == clean
 

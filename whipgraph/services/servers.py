@@ -40,6 +40,8 @@ dbms.security.allow_csv_import_from_file_urls=false
 internal.dbms.cypher_ip_blocklist=0.0.0.0/0,::/0
 # The index of relationships by type slows every vote written, and no query of ours uses it.
 internal.dbms.index.skip_default_indexes_on_creation=true
+# Otherwise each query is planned again for every order of magnitude of its lists.
+internal.cypher.use_parameter_size=false
 internal.dbms.bolt.netty_server_shutdown_quiet_period=0
 """
 
