@@ -66,9 +66,8 @@ class Sitting:
 
 
 def changed(graph: Graph) -> Iterator[Sitting]:
-    """The caller is ``loading``, and places each before it takes the next."""
+    """The caller is ``loading``, and places each before it takes the next. No forecast waits for this."""
     for (legislature,) in graph.records(_CHANGED):
-        graph.lock([legislature])
         [(sessions,)] = graph.records(_SESSIONS, legislature=legislature)
         held = {(session, chamber): was for session, chamber, was in graph.records(_HELD, sessions=sessions)}
         rows = graph.records(_CONTESTED, sessions=sessions, lopsided=_LOPSIDED)

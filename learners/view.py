@@ -9,7 +9,7 @@ moment, from ``View.at``, which holds no later row at all.
 
 import copy
 import datetime as dt
-from collections.abc import Callable, Set
+from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -190,7 +190,7 @@ class View:
         form, usual = (next(iter(alike[column].mode()), None) for column in ("form", "threshold"))
         # Where no rules are stated, the chamber's practice is the best guide to them.
         stated = None if self.rules.questions else usual
-        title = found["title"] or self._loaded_titles(pd.Timestamp(day)).get(measure)
+        title = found["title"] or self._loaded_titles(pd.Timestamp(day), [measure]).get(measure)
         requirement = self.rules.requirement(
             Question(chamber, day, kind, form, title, found["type"], title, stated)
         )
@@ -273,7 +273,9 @@ class View:
         measures, texts = self._measures[self._measures["type"] != "motion"], self._snapshot.texts
         bodies = texts.sort_values(["kind", "known"], ascending=[False, True]).groupby("bill")["text"].first()
         titles = (
-            measures["title"].combine_first(self._loaded_titles(pd.Timestamp.max)).reindex(measures.index)
+            measures["title"]
+            .combine_first(self._loaded_titles(pd.Timestamp.max, measures.index))
+            .reindex(measures.index)
         )
         worded = (
             measures[["known"]].assign(title=titles, body=bodies).dropna(how="all", subset=["title", "body"])
@@ -370,7 +372,7 @@ class View:
         titles = self._measures["title"].reindex(questions[column]).to_numpy(copy=True)
         untitled = pd.isna(titles) & (questions["order"] == END_OF_DAY).to_numpy()
         if untitled.any():
-            loaded = self._loaded_titles(questions.loc[untitled, "date"].min())
+            loaded = self._loaded_titles(questions.loc[untitled, "date"].min(), questions[column])
             titles[untitled] = loaded.reindex(questions.loc[untitled, column])
         return pd.Series(
             np.where(pd.isna(titles), "", titles), index=questions["id"].to_numpy(), dtype=object
@@ -444,7 +446,7 @@ class View:
             raise LearnerError(f"{bill} is not a bill")
         today, rows = pd.Timestamp(day), self._snapshot.sponsorships
         rows = rows[rows["measure"] == bill]
-        title = found["title"] or self._loaded_titles(today).get(bill)
+        title = found["title"] or self._loaded_titles(today, [bill]).get(bill)
         began = (rows["known"] < today) | (rows["undated"] & (rows["known"] == today))
         return {"id": bill, **found, "title": title}, rows[began]
 
@@ -456,7 +458,7 @@ class View:
         view._docket = None
         titles = (
             self._measures["title"].get(bill["id"]),
-            self._loaded_titles(pd.Timestamp.max).get(bill["id"]),
+            self._loaded_titles(pd.Timestamp.max, [bill["id"]]).get(bill["id"]),
         )
         if len(texts) or bill["title"] not in titles:
             view.drafted = bill["id"]
@@ -493,8 +495,8 @@ class View:
             raise LearnerError(f"{measure} is not in the graph on {day}")
         return self._measures.loc[measure]
 
-    def _loaded_titles(self, day: pd.Timestamp) -> pd.Series:
-        titles = self._snapshot.titles
+    def _loaded_titles(self, day: pd.Timestamp, bills: Iterable[str]) -> pd.Series:
+        titles = self._snapshot.titles[self._snapshot.titles["bill"].isin(bills)]
         return titles[titles["known"] <= day].set_index("bill")["title"]
 
     def _last_filled(self, chamber: str, day: pd.Timestamp, vote_days: pd.Series) -> pd.Timestamp:

@@ -23,7 +23,7 @@ RETURN collect([id, party, choice, members])
 
 
 def votes_on(graph: Graph, pool: Executor, ids: list[str]) -> pd.DataFrame:
-    """roll_call, legislator, party and choice. The caller holds the legislature's lock."""
+    """roll_call, legislator, party and choice. The caller keeps loads out."""
     lots = [ids[first : first + _ROLL_CALLS_PER_QUERY] for first in range(0, len(ids), _ROLL_CALLS_PER_QUERY)]
     answers = pool.map(lambda lot: graph.records(_VOTES, ids=lot)[0][0], lots)
     groups, group, members = spread(graph, list(chain(*answers)), ["id", "party", "choice"])

@@ -146,8 +146,9 @@ def _ingest(
                 settle(graph, name)
                 follow_fates(graph, name)
                 mark_settled(graph, name)
-            place_members(graph, progress)
-        return report
+    if not dry_run:
+        place_members(graph, progress)
+    return report
 
 
 def own_name(legislature: str) -> str | None:
