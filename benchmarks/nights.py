@@ -34,7 +34,7 @@ MATCH (n:Forecast|Outlook|Digest)
 SET n.made_at = n.made_at - duration({days: 1}), n.confirmed_at = n.confirmed_at - duration({days: 1})
 """
 _COUNTS = """
-RETURN COUNT { (:Forecast) } AS forecasts, COUNT { (:Outlook) } AS outlooks, COUNT { (:Change) } AS journal
+RETURN COUNT { (:Forecast) } AS Forecast, COUNT { (:Outlook) } AS Outlook, COUNT { (:Change) } AS Change
 """
 
 
@@ -50,7 +50,9 @@ def turn(settings: Settings, graph: Graph) -> dict[str, float]:
     assert not report["failed"], report
     for lease in done.values():
         seconds[lease.task] += lease.seconds
-    return {"turn": time.perf_counter() - start, **{step: seconds[step] for step in _STEPS}}
+    steps = {step: seconds[step] for step in _STEPS}
+    whole = time.perf_counter() - start
+    return {"turn": whole, **steps, "the rest": whole - sum(steps.values())}
 
 
 def megabytes(settings: Settings) -> dict[str, float]:
