@@ -17,6 +17,8 @@ _IN_COMMITTEE = ("referred", "hearing", "markup", "ordered-reported", "reported"
 _OF_NO_CHAMBER = ("presented", "signed", "vetoed", "enacted")
 #: Within a day, sources list the two chambers and the Library in no fixed order.
 _PLACE_IN_DAY: dict[Event, int] = {"introduced": -1, "presented": 1, "signed": 2, "vetoed": 2, "enacted": 3}
+_MOVED_TO_TABLE = re.compile(r"\bmoved to table (the (?:measure|resolution|bill))\b")
+_TABLED = re.compile(r"^On motion to table Agreed")
 
 
 class Entry(NamedTuple):
@@ -31,9 +33,10 @@ class Entry(NamedTuple):
 def actions(ids: Ids, bill: str, entries: Iterable[Entry]) -> tuple[Action, ...]:
     """``entries`` come oldest first."""
     found: dict[tuple[dt.date, str], Action] = {}
-    holder = bill.removeprefix(f"{ids.legislature}:")[0]
+    holder, before = bill.removeprefix(f"{ids.legislature}:")[0], ""
     for entry in sorted(entries, key=lambda one: (one.day, _PLACE_IN_DAY.get(meaning(one.text).event, 0))):
-        event, chamber, gist, count = meaning(entry.text)
+        event, chamber, gist, count = meaning(_with_its_object(entry.text, before))
+        before = entry.text
         chamber = holder = chamber or entry.chamber or holder
         named = (*map(ids.committee, committees.named_in(gist, chamber)), *entry.committees)
         action = Action(
@@ -48,6 +51,12 @@ def actions(ids: Ids, bill: str, entries: Iterable[Entry]) -> tuple[Action, ...]
         key = (entry.day, chamber + event if event in ("introduced", "referred") else re.sub(r"\W", "", gist))
         found[key] = _one_of(found[key], action) if key in found else action
     return tuple(found.values())
+
+
+def _with_its_object(text: str, before: str) -> str:
+    """The House may say what a motion would table only in the entry ``before`` its result."""
+    moved = _MOVED_TO_TABLE.search(before)
+    return _TABLED.sub(f"On motion to table {moved[1]} Agreed", text) if moved else text
 
 
 def _one_of(first: Action, second: Action) -> Action:

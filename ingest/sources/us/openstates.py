@@ -16,7 +16,7 @@ from ingest.sources.us import history, measures, ranks
 from ingest.sources.us.ids import Ids, ids_for
 
 FORMATS = ("openstates-congress",)
-VERSION = 2
+VERSION = 3
 
 _ZONE = "America/New_York"
 _OFFICIAL = re.compile(r"(To|A bill|An? (original|act|(\w+ )?resolution)|[A-Z]\w+ing) [a-z]")

@@ -2,8 +2,9 @@ import datetime as dt
 
 import pytest
 
-from ingest.sources.us import committees
+from ingest.sources.us import committees, history
 from ingest.sources.us.events import meaning
+from ingest.sources.us.ids import ids_for
 from tests.ingest.us.proceedings import billstatus, data_json, open_states, roster
 from tests.ingest.us.samples import cause, document, write
 
@@ -31,6 +32,21 @@ from tests.ingest.us.samples import cause, document, write
 )
 def test_the_event_in_an_actions_words(text, event):
     assert meaning(text).event == event
+
+
+@pytest.mark.parametrize(
+    ("tabled", "result", "event"),
+    [
+        ("measure", "Agreed to", "killed"),
+        ("measure", "Failed", "other"),
+        ("motion to refer", "Agreed to", "other"),
+    ],
+)
+def test_a_motion_to_table_ends_a_measure_only_if_it_carries_against_it(tabled, result, event):
+    texts = (f"Mr. Quill moved to table the {tabled}.", f"On motion to table {result} by voice vote.")
+    entries = [history.Entry(dt.date(2025, 6, 24), text) for text in texts]
+    last = history.actions(ids_for(None), "us:hres9-119", entries)[-1]
+    assert (last.event, last.text) == (event, texts[1])
 
 
 @pytest.mark.parametrize(
