@@ -26,7 +26,7 @@ from workers.flows.predict.client import predict
 from workers.flows.predict.request import PredictRequest
 from workers.settings import Settings
 
-DAYS = 5
+DAYS = 7
 
 
 def timed(work: Callable[[], object]) -> float:
